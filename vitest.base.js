@@ -1,0 +1,15 @@
+import { defineConfig } from 'vitest/config';
+
+/** A workspace's test settings. Workspaces import each other's source, so a test needs no build. */
+export const testConfig = (test = {}) =>
+  defineConfig({
+    ssr: { resolve: { conditions: ['@reelpipe/source', 'node'] } },
+    test: {
+      include: ['test/**/*.test.ts'],
+      // These only end a hang: no test measures speed.
+      testTimeout: 120_000,
+      hookTimeout: 180_000,
+      expect: { requireAssertions: true, poll: { timeout: 60_000, interval: 50 } },
+      ...test,
+    },
+  });
