@@ -1,0 +1,8 @@
+/** Fixed limits. Those that an operator can change are settings. */
+export const LIMITS = {
+  requestBytes: 4 * 1024 * 1024,
+  linksPerRequest: 5000,
+  linkLength: 8192,
+  pageSize: 200,
+  searchLength: 500,
+} as const;

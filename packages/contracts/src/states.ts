@@ -1,0 +1,7 @@
+export const UNFINISHED_STATES = ['queued', 'discovering', 'downloading', 'encoding', 'uploading'] as const;
+export const STATES = [...UNFINISHED_STATES, 'finished', 'failed', 'cancelled'] as const;
+export type State = (typeof STATES)[number];
+
+export const isUnfinished = (state: string): boolean => (UNFINISHED_STATES as readonly string[]).includes(state);
+
+export const canRetry = (state: string): boolean => state === 'failed' || state === 'cancelled';

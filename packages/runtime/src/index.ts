@@ -1,0 +1,10 @@
+export * from './address-policy.ts';
+export * from './free-space.ts';
+export * from './lifecycle.ts';
+export * from './logger.ts';
+export * from './read-settings.ts';
+export * from './settings/common.ts';
+export * from './settings/media.ts';
+export * from './settings/web.ts';
+export * from './settings/worker.ts';
+export * as settingKinds from './setting-kinds.ts';
