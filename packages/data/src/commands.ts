@@ -1,0 +1,51 @@
+import { createHash, randomBytes } from 'node:crypto';
+import {
+  DEFAULT_OPTIONS,
+  MESSAGE_FORMAT,
+  type AddCommand,
+  type Command,
+  type Job,
+  type Options,
+} from '@reelpipe/contracts';
+
+export const newToken = (): string => randomBytes(8).toString('hex');
+
+/**
+ * The same link and options always give the same id. Options that have their default, or that change nothing, are left
+ * out, so that a new option changes no existing id.
+ */
+export function downloadId(url: string, options: Options, item: number | null = null): string {
+  const unused: string[] = { both: [], video: ['audioFormat'], audio: ['maxHeight'] }[options.media];
+  const defaults: Record<string, unknown> = DEFAULT_OPTIONS;
+  const chosen = Object.entries(options)
+    .filter(([name, value]) => !unused.includes(name) && JSON.stringify(value) !== JSON.stringify(defaults[name]))
+    .sort(([a], [b]) => (a < b ? -1 : 1));
+  return createHash('sha256')
+    .update(JSON.stringify([url, item, chosen]))
+    .digest('hex')
+    .slice(0, 20);
+}
+
+export function addCommands(urls: string[], options: Options): AddCommand[] {
+  const at = Date.now();
+  return urls.map((url, position) => {
+    const id = downloadId(url, options);
+    return { format: MESSAGE_FORMAT, type: 'add', id, token: newToken(), at, url, options, position };
+  });
+}
+
+export const command = (type: 'cancel' | 'retry' | 'delete', id: string): Command => ({
+  format: MESSAGE_FORMAT,
+  type,
+  id,
+  token: newToken(),
+  at: Date.now(),
+});
+
+export const startCommand = ({ id, run }: Pick<Job, 'id' | 'run'>): Command => ({
+  format: MESSAGE_FORMAT,
+  type: 'start',
+  id,
+  token: run,
+  at: Date.now(),
+});

@@ -1,0 +1,66 @@
+import { repeat, type DataSettings, type Logger } from '@reelpipe/runtime';
+import { Cookies } from './cookies.ts';
+import type { DownloadDocument } from './document.ts';
+import { DOWNLOAD_INDEXES, Downloads } from './downloads.ts';
+import { GalleryCache } from './gallery/cache.ts';
+import { Gallery } from './gallery/gallery.ts';
+import { CacheUpkeep } from './gallery/upkeep.ts';
+import { Mongo } from './mongo.ts';
+import { isDataOutage } from './outage.ts';
+import { ignoreOutage, KEYS, RedisLink } from './redis.ts';
+import { SavedMetadata } from './saved-metadata.ts';
+import { Sites } from './sites.ts';
+
+const UPKEEP_MS = 1000;
+
+export interface Data {
+  downloads: Downloads;
+  gallery: Gallery;
+  cache: CacheUpkeep;
+  sites: Sites;
+  metadata: SavedMetadata;
+  cookies: Cookies;
+  /** True for one caller in each span of `ms`, across all processes. */
+  takeTurn(chore: string, ms: number): Promise<boolean>;
+  health(): Promise<{ mongodb: boolean; redis: boolean }>;
+  close(): Promise<void>;
+}
+
+/** Returns at once. Calls fail with an outage error until their server is there. */
+export function openData({ settings, logger }: { settings: DataSettings; logger: Logger }): Data {
+  const mongo = new Mongo(settings.mongodbUrl);
+  const redis = new RedisLink(settings.redisUrl, logger);
+  const collection = mongo.collection<DownloadDocument>('downloads', DOWNLOAD_INDEXES);
+  const galleryCache = new GalleryCache(redis);
+  const downloads = new Downloads(collection, (record) => galleryCache.put([record]).catch(ignoreOutage));
+  const cache = new CacheUpkeep(collection, galleryCache, redis);
+
+  const closing = new AbortController();
+  void repeat(() => cache.run(), {
+    intervalMs: UPKEEP_MS,
+    signal: closing.signal,
+    onError: (err) => {
+      if (!closing.signal.aborted && !isDataOutage(err)) logger.error({ err }, 'The gallery cache cannot be kept up');
+    },
+  });
+
+  return {
+    downloads,
+    gallery: new Gallery(galleryCache, downloads, collection),
+    cache,
+    sites: new Sites(redis),
+    metadata: new SavedMetadata(redis),
+    cookies: new Cookies(mongo),
+    takeTurn: async (chore, ms) =>
+      (await redis.run((link) => link.set(`${KEYS}turn:${chore}`, 1, 'PX', Math.ceil(ms), 'NX'))) !== null,
+    async health() {
+      const [database, memory] = await Promise.allSettled([mongo.ping(), redis.run((link) => link.ping())]);
+      return { mongodb: database.status === 'fulfilled', redis: memory.status === 'fulfilled' };
+    },
+    async close() {
+      closing.abort();
+      redis.close();
+      await mongo.close();
+    },
+  };
+}

@@ -1,0 +1,146 @@
+import { UNFINISHED_STATES, type ErrorCode } from '@reelpipe/contracts';
+import { MongoServerError, type Collection, type Filter, type IndexDescription } from 'mongodb';
+import { AS_RECORD, toDocument, type DownloadDocument } from './document.ts';
+import { isLive, type AnyRecord, type DownloadRecord, type Versioned } from './record.ts';
+
+export type DownloadCollection = () => Promise<Collection<DownloadDocument>>;
+
+export const DOWNLOAD_INDEXES: IndexDescription[] = [
+  // Holds all that a list filters on, so that a search reads no document but those it returns.
+  { key: { order: -1, state: 1, direct: 1, searchText: 1 }, name: 'list' },
+  { key: { state: 1, order: -1 } },
+  { key: { playlists: 1, state: 1, order: -1 } },
+  { key: { sizeBytes: 1 } },
+  { key: { identity: 1 }, unique: true, partialFilterExpression: { identity: { $gt: '' } } },
+  { key: { uncached: 1 }, sparse: true },
+];
+
+/** Another record holds the identity that a write asked for. */
+export class IdentityTaken extends Error {
+  override name = 'IdentityTaken';
+}
+
+export interface Change {
+  before: Versioned | null;
+  after: Versioned | null;
+}
+
+type StoredState = AnyRecord['state'];
+type Decision = AnyRecord | undefined;
+
+/** The records in MongoDB, which are the truth. */
+export class Downloads {
+  readonly #collection: DownloadCollection;
+  readonly #onWritten: (record: Versioned) => Promise<unknown>;
+
+  constructor(collection: DownloadCollection, onWritten: (record: Versioned) => Promise<unknown>) {
+    this.#collection = collection;
+    this.#onWritten = onWritten;
+  }
+
+  /**
+   * The only way to write. `decide` gets the present record and answers the next one, or nothing to leave it. It is
+   * asked again if another writer came first.
+   */
+  async change(id: string, decide: (record: Versioned | null) => Decision | Promise<Decision>): Promise<Change> {
+    for (;;) {
+      const before = await this.findAny(id);
+      const next = await decide(before);
+      if (!next) return { before, after: before };
+      const after = { ...next, version: (before?.version ?? 0) + 1 };
+      if (!(await this.#replace(after))) continue;
+      await this.#onWritten(after);
+      return { before, after };
+    }
+  }
+
+  async find(id: string): Promise<Versioned<DownloadRecord> | null> {
+    const record = await this.findAny(id);
+    return isLive(record) ? record : null;
+  }
+
+  /** Tombstones too. */
+  async findAny(id: string): Promise<Versioned | null> {
+    return (await this.#collection()).findOne<Versioned>({ _id: id }, AS_RECORD);
+  }
+
+  async findMany(ids: string[]): Promise<Map<string, Versioned<DownloadRecord>>> {
+    const records = await this.#read({ _id: { $in: ids }, state: { $ne: 'deleted' } });
+    return new Map(records.map((record) => [record.id, record]));
+  }
+
+  async findByIdentity(identity: string): Promise<Versioned<DownloadRecord> | null> {
+    return (await this.#read({ identity: { $eq: identity, $gt: '' } }))[0] ?? null;
+  }
+
+  idsFailedWith(code: ErrorCode): Promise<string[]> {
+    return this.#ids({ state: 'failed', 'error.code': code });
+  }
+
+  /** A playlist's entries in its order, optionally only those in some states. */
+  entryIds(playlist: string, states?: readonly StoredState[], limit = 0): Promise<string[]> {
+    return this.#ids({ playlists: playlist, ...(states && { state: { $in: states } }) }, limit);
+  }
+
+  async countEntries(playlist: string): Promise<Partial<Record<StoredState, number>>> {
+    const groups = await (
+      await this.#collection()
+    )
+      .aggregate<{ _id: StoredState; count: number }>([
+        { $match: { playlists: playlist } },
+        { $group: { _id: '$state', count: { $sum: 1 } } },
+      ])
+      .toArray();
+    return Object.fromEntries(groups.map(({ _id, count }) => [_id, count]));
+  }
+
+  /** Every record that some run should be working on, in brief. */
+  async unfinished(): Promise<Pick<Versioned<DownloadRecord>, 'id' | 'version' | 'entries'>[]> {
+    const projection = { _id: 0, id: 1, version: 1, entries: 1 };
+    return (await this.#collection())
+      .find<Versioned<DownloadRecord>>({ state: { $in: UNFINISHED_STATES } }, { projection, sort: { order: 1 } })
+      .toArray();
+  }
+
+  /** The playlists that have entries waiting for their turn. */
+  async playlistsWithHeldEntries(): Promise<string[]> {
+    return (await this.#collection()).distinct('playlists', { state: 'held' });
+  }
+
+  async storedBytes(): Promise<number> {
+    const [total] = await (
+      await this.#collection()
+    )
+      .aggregate<{ bytes: number }>([
+        { $match: { sizeBytes: { $gt: 0 } } },
+        { $group: { _id: null, bytes: { $sum: '$sizeBytes' } } },
+      ])
+      .toArray();
+    return total?.bytes ?? 0;
+  }
+
+  async #read(filter: Filter<DownloadDocument>): Promise<Versioned<DownloadRecord>[]> {
+    return (await this.#collection()).find<Versioned<DownloadRecord>>(filter, AS_RECORD).toArray();
+  }
+
+  async #ids(filter: Filter<DownloadDocument>, limit = 0): Promise<string[]> {
+    const cursor = (await this.#collection()).find(filter, { projection: { _id: 1 }, sort: { order: -1 }, limit });
+    return cursor.map(({ _id }) => _id).toArray();
+  }
+
+  /** False when the stored version is no longer the one before this. */
+  async #replace(record: Versioned): Promise<boolean> {
+    const collection = await this.#collection();
+    const document = toDocument(record);
+    try {
+      if (record.version === 1) return (await collection.insertOne(document)).acknowledged;
+      return (
+        (await collection.replaceOne({ _id: record.id, version: record.version - 1 }, document)).matchedCount === 1
+      );
+    } catch (cause) {
+      if (!(cause instanceof MongoServerError && cause.code === 11000)) throw cause;
+      if ('identity' in (cause.keyPattern as object)) throw new IdentityTaken(cause.message, { cause });
+      return false;
+    }
+  }
+}

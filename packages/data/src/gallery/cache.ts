@@ -1,0 +1,93 @@
+import { canRetry, type Command, type DownloadPage, type ListQuery } from '@reelpipe/contracts';
+import { isLive, newRecord, type Versioned } from '../record.ts';
+import { KEYS, type RedisLink, type Script } from '../redis.ts';
+import { show, toCached, type CachedRecord, type LiveProgress, type Overlay } from './overlay.ts';
+import * as lua from './scripts.ts';
+import { memberships, viewOf } from './views.ts';
+
+/** Long enough to bridge a quiet moment, short enough that a dead worker's figures go. */
+const PROGRESS_SECONDS = 15;
+
+type RawItem = [record: string | null, ...overlay: Overlay];
+
+interface Item {
+  record: CachedRecord | null;
+  overlay: Overlay;
+}
+
+const parseItem = ([record, ...overlay]: RawItem): Item => ({
+  record: record ? (JSON.parse(record) as CachedRecord) : null,
+  overlay,
+});
+
+/** The gallery in Redis. Every call throws a RedisOutage while Redis is away. */
+export class GalleryCache {
+  readonly #redis: RedisLink;
+  readonly #scripts: Record<'put' | 'mark' | 'clear' | 'pendingBefore' | 'get' | 'list', Script>;
+
+  constructor(redis: RedisLink) {
+    this.#redis = redis;
+    this.#scripts = {
+      put: redis.script(lua.PUT),
+      mark: redis.script(lua.MARK_PENDING),
+      clear: redis.script(lua.CLEAR_PENDING),
+      pendingBefore: redis.script(lua.PENDING_BEFORE),
+      get: redis.script(lua.GET),
+      list: redis.script(lua.LIST),
+    };
+  }
+
+  async put(records: Versioned[]): Promise<void> {
+    await this.#scripts.put(
+      ...records.flatMap((record) => [record.id, record.version, record.commandAt, ...cachedFields(record)]),
+    );
+  }
+
+  async markPending(commands: Command[]): Promise<void> {
+    const marks = commands.flatMap((command) => {
+      const views = command.type === 'add' ? memberships(newRecord(command), 'queued') : '';
+      return [command.id, command.at, command.token, JSON.stringify(command), views];
+    });
+    await this.#scripts.mark(...marks);
+  }
+
+  async clearPending(commands: Command[]): Promise<void> {
+    await this.#scripts.clear(...commands.flatMap(({ id, token }) => [id, token]));
+  }
+
+  async pendingBefore(time: number): Promise<Command[]> {
+    return ((await this.#scripts.pendingBefore(time)) as string[]).map((json) => JSON.parse(json) as Command);
+  }
+
+  async setProgress(id: string, live: LiveProgress): Promise<void> {
+    await this.#redis.run((redis) => redis.set(`${KEYS}progress:${id}`, JSON.stringify(live), 'EX', PROGRESS_SECONDS));
+  }
+
+  async items(ids: string[]): Promise<Item[]> {
+    return ((await this.#scripts.get(...ids)) as RawItem[]).map(parseItem);
+  }
+
+  /** Null while the cache is not whole. */
+  async list(query: ListQuery): Promise<DownloadPage | null> {
+    const { cursor = '', offset, limit } = query;
+    const reply = (await this.#scripts.list(viewOf(query), cursor, offset, limit + 1)) as
+      [number, string[], RawItem[]] | null;
+    if (!reply) return null;
+    const [total, keys, items] = reply;
+    return {
+      items: items
+        .slice(0, limit)
+        .map(parseItem)
+        .flatMap(({ record, overlay }) => show(record, overlay) ?? []),
+      nextCursor: keys.length > limit ? (keys[limit - 1] ?? null) : null,
+      total,
+    };
+  }
+}
+
+function cachedFields(record: Versioned): [record: string, views: string, retryViews: string] {
+  if (!isLive(record)) return ['', '', ''];
+  const cached = toCached(record);
+  const retryViews = canRetry(record.state) ? memberships(record, 'queued') : '';
+  return [JSON.stringify(cached), memberships(record, cached.download.state), retryViews];
+}

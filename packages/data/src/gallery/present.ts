@@ -1,0 +1,36 @@
+import { mediaPath, type Download } from '@reelpipe/contracts';
+import { storedSize, type DownloadRecord } from '../record.ts';
+
+/** A record as the API shows it, but for live progress. */
+export function present(record: DownloadRecord): Download {
+  const { id, kind, url, options, title, description, uploader, durationSeconds, files } = record;
+  const { entries, waiting, error, errorDetails, warnings } = record;
+  const link = (bucket: keyof typeof files, how: 'stream' | 'download'): string | null =>
+    files[bucket] ? mediaPath(bucket, how, files[bucket].name) : null;
+  const playUrl = link('video', 'stream') ?? link('audio', 'stream');
+  return {
+    id,
+    kind,
+    url,
+    options,
+    state: record.state === 'held' ? 'queued' : record.state,
+    title,
+    description,
+    uploader,
+    durationSeconds,
+    thumbnailUrl: link('image', 'stream'),
+    playUrl,
+    videoDownloadUrl: link('video', 'download'),
+    audioDownloadUrl: link('audio', 'download'),
+    sizeBytes: playUrl ? storedSize(files) : null,
+    playlistId: Object.keys(record.places)[0] ?? null,
+    entries,
+    progress: null,
+    waiting,
+    error,
+    errorDetails,
+    warnings,
+    createdAt: record.createdAt.toISOString(),
+    finishedAt: record.finishedAt?.toISOString() ?? null,
+  };
+}
