@@ -1,11 +1,54 @@
+import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
-import { text, wholeNumber } from '../setting-kinds.ts';
+import { flag, listOf, parsed, text, wholeNumber } from '../setting-kinds.ts';
 import { commonSettings } from './common.ts';
 
-export const webSettings = z.object({
-  ...commonSettings.shape,
-  host: text.default('127.0.0.1'),
-  port: wholeNumber(1, 65535).default(8080),
-  password: text.optional(),
+const address = parsed('an IP address or a host name, without a port', (value) => {
+  const host = value.replace(/^\[(.*)\]$/, '$1');
+  return ipaddr.IPv6.isValid(host) || /^[\w.-]+$/.test(host) ? host.toLowerCase() : undefined;
 });
+
+/** People also write a name with its scheme or port. Only the name counts. */
+function parseHostName(entry: string): string | undefined {
+  const name = URL.parse(entry.includes('://') ? entry : `http://${entry}`)?.hostname.replace(/\.$/, '');
+  return name && /^(\[.+\]|(\*\.)?[\w-][\w.-]*)$/.test(name) ? name : undefined;
+}
+
+const isNetwork = (entry: string): boolean =>
+  ['loopback', 'linklocal', 'uniquelocal'].includes(entry) ||
+  ipaddr.IPv4.isValidFourPartDecimal(entry) ||
+  ipaddr.IPv6.isValid(entry) ||
+  (ipaddr.isValidCIDR(entry) && !entry.endsWith('/0'));
+
+const isLoopback = (host: string): boolean =>
+  host === 'localhost' || (ipaddr.isValid(host) && ipaddr.process(host).range() === 'loopback');
+
+export const webSettings = z
+  .object({
+    ...commonSettings.shape,
+    host: address.default('127.0.0.1'),
+    port: wholeNumber(1, 65535).default(8080),
+    /** A container listens on every address, yet is reached only where its port is published. */
+    publishHost: address.optional(),
+    password: text.optional(),
+    allowNoPassword: flag.default(false),
+    hostNames: listOf('host names such as nas.example.com or *.example.com', parseHostName).default([]),
+    basePath: parsed('a path such as /reelpipe', (value) => {
+      const path = `/${value}/`.replace(/\/+/g, '/').slice(0, -1);
+      return /^(\/[\w~-][\w.~-]*)*$/.test(path) ? path : undefined;
+    }).default(''),
+    trustProxy: listOf('addresses, CIDR networks, loopback, linklocal or uniquelocal', (entry) =>
+      isNetwork(entry) ? entry : undefined,
+    ).default([]),
+    writesPerMinute: wholeNumber(1, 1_000_000).default(1200),
+  })
+  .refine(
+    ({ host, publishHost, password, allowNoPassword }) =>
+      password ?? (allowNoPassword || isLoopback(publishHost ?? host)),
+    {
+      path: ['password'],
+      message:
+        'must be set when the app can be reached from other machines. To let in everyone who can reach it, set REELPIPE_ALLOW_NO_PASSWORD=true',
+    },
+  );
 export type WebSettings = z.infer<typeof webSettings>;
