@@ -3,6 +3,7 @@ export const LIMITS = {
   requestBytes: 4 * 1024 * 1024,
   linksPerRequest: 5000,
   linkLength: 8192,
+  idsPerRequest: 20_000,
   pageSize: 200,
   searchLength: 500,
 } as const;

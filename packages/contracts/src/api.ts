@@ -1,0 +1,126 @@
+import { z } from 'zod';
+import { idSchema } from './download.ts';
+import { ERROR_CODES, failureSchema } from './errors.ts';
+import { LIMITS } from './limits.ts';
+import { STEP_NAMES } from './messages.ts';
+import { optionsSchema } from './options.ts';
+
+/** Why a request was refused, beside the codes of a refused link. */
+export const REQUEST_CODES = [
+  'invalid_request',
+  'unreadable_file',
+  'invalid_cookies',
+  'too_many_links',
+  'unauthorized',
+  'wrong_password',
+  'password_not_set',
+  'cross_site',
+  'unknown_host',
+  'method_not_allowed',
+  'unsupported_media_type',
+  'precondition_failed',
+  'range_not_satisfiable',
+  'unavailable',
+] as const;
+
+const rejectedSchema = z.array(failureSchema.extend({ url: z.string() }));
+
+export const problemSchema = z
+  .object({
+    type: z.string(),
+    title: z.string(),
+    status: z.int(),
+    detail: z.string().describe('The cause and the next step, for a person.'),
+    code: z.enum([...ERROR_CODES, ...REQUEST_CODES]),
+    accepted: z.array(z.never()).optional().describe('When no link was accepted: empty.'),
+    rejected: rejectedSchema.optional().describe('When no link was accepted: the reason for each.'),
+  })
+  .describe('An RFC 9457 problem document.');
+export type Problem = z.infer<typeof problemSchema>;
+
+export const addRequestSchema = z.strictObject({
+  urls: z.array(z.string()).describe(`One link each, up to ${LIMITS.linksPerRequest}.`),
+  options: optionsSchema.prefault({}),
+});
+export type AddRequest = z.input<typeof addRequestSchema>;
+
+/** The options of a text/plain request, whose body has no place for them. */
+export const addQuerySchema = z.strictObject({
+  media: optionsSchema.shape.media.unwrap().optional(),
+  maxHeight: z.coerce.number().pipe(optionsSchema.shape.maxHeight.unwrap()).optional(),
+  audioFormat: optionsSchema.shape.audioFormat.unwrap().optional(),
+  keepCodecs: z.stringbool().optional(),
+});
+
+export const addReplySchema = z.object({
+  accepted: z.array(z.object({ url: z.string().describe('The link as it was given.'), id: idSchema })),
+  rejected: rejectedSchema,
+});
+export type AddReply = z.infer<typeof addReplySchema>;
+
+export const commandReplySchema = z.object({ id: idSchema.describe('The download that the command went to.') });
+
+export const bulkRequestSchema = z.union([
+  z.strictObject({ action: z.enum(['cancel', 'retry', 'delete']), ids: z.array(idSchema).max(LIMITS.idsPerRequest) }),
+  z.strictObject({ action: z.literal('retry'), errorCode: z.enum(ERROR_CODES) }),
+]);
+export type BulkRequest = z.infer<typeof bulkRequestSchema>;
+
+/** How many downloads or messages a request applied to. */
+export const countSchema = z.object({ count: z.int() });
+export type Count = z.infer<typeof countSchema>;
+
+export const archiveRequestSchema = z.object({
+  ids: z
+    .string()
+    .describe('Ids, with commas between them. A playlist stands for its entries.')
+    .transform((ids) => ids.split(','))
+    .pipe(z.array(idSchema).max(LIMITS.idsPerRequest)),
+  media: z.enum(['both', 'video', 'audio']).default('both'),
+});
+
+export const stepParamsSchema = z.object({ step: z.enum(STEP_NAMES) });
+export const failedQuerySchema = z.object({ limit: z.coerce.number().int().min(1).max(LIMITS.pageSize).default(50) });
+export const failedMessagesSchema = z.object({
+  items: z.array(
+    z.object({
+      downloadId: idSchema.nullable(),
+      error: z.string(),
+      attempts: z.int(),
+      failedAt: z.iso.datetime().nullable(),
+    }),
+  ),
+  total: z.int(),
+});
+export type FailedMessages = z.infer<typeof failedMessagesSchema>;
+
+export const signInSchema = z.strictObject({ password: z.string() });
+export const sessionSchema = z.object({ passwordRequired: z.boolean(), signedIn: z.boolean() });
+export type Session = z.infer<typeof sessionSchema>;
+
+export const tokenRequestSchema = z.strictObject({ name: z.string().trim().min(1).max(100) });
+export const tokenSchema = z.object({
+  id: idSchema,
+  name: z.string(),
+  createdAt: z.iso.datetime(),
+  lastUsedAt: z.iso.datetime().nullable(),
+});
+export type Token = z.infer<typeof tokenSchema>;
+export const tokenListSchema = z.object({ items: z.array(tokenSchema) });
+export type TokenList = z.infer<typeof tokenListSchema>;
+export const newTokenSchema = tokenSchema.extend({ token: z.string().describe('Shown this once.') });
+export type NewToken = z.infer<typeof newTokenSchema>;
+
+export const cookieStatusSchema = z.object({ present: z.boolean(), updatedAt: z.iso.datetime().nullable() });
+export type CookieStatus = z.infer<typeof cookieStatusSchema>;
+
+export const storageUseSchema = z.object({
+  usedBytes: z.number(),
+  freeBytes: z.number().nullable().describe('Null when the web app cannot see the disk that holds the files.'),
+});
+export type StorageUse = z.infer<typeof storageUseSchema>;
+
+export const healthSchema = z.object({ status: z.literal('ok') });
+export const readinessSchema = z.object({
+  status: z.enum(['ok', 'degraded']).describe('Degraded: the cache is away, so reads are slower and lack progress.'),
+});

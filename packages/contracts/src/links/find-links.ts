@@ -1,0 +1,47 @@
+import { INVISIBLE } from './parse-link.ts';
+import { scan } from './scan.ts';
+import { SEPARATORS, tableSeparator } from './table.ts';
+
+/** The lines that decide whether a text is a table. */
+const SAMPLE_LINES = 200;
+
+/**
+ * The links in prose, a list, a CSV file or a yt-dlp batch file, as written, in order and each once. Those of other
+ * schemes are among them, so that `parseLink` can say why they are refused.
+ */
+export function findLinks(text: string): string[] {
+  const all = text
+    .replace(INVISIBLE, '')
+    .split(/[\n\r\u2028\u2029]/)
+    .map((line) => line.trim())
+    .filter(Boolean);
+  // A phone shares a title and its link as one line, and the title may begin with a hashtag.
+  const isShared = all.length === 1 && /^#[\p{L}\p{N}_]+\s/u.test(text.trim());
+  const lines = isShared ? all : all.filter((line) => !/^[#\]]/.test(line));
+  const separator = tableSeparator(lines.filter((line) => !line.startsWith(';')).slice(0, SAMPLE_LINES));
+  // In a table of semicolons, one in front is an empty first cell rather than a comment.
+  const isEmptyCell = separator === ';' || lines.every((line) => /^;\S*;/.test(line));
+  const rows = lines.filter((line) => isEmptyCell || !line.startsWith(';'));
+  return [...new Set(rows.flatMap((line) => linksOfLine(line, separator)))];
+}
+
+function linksOfLine(line: string, separator: string | undefined): string[] {
+  const isInQuotes = quoteTracker(line);
+  const spans = scan(line, (start) => {
+    if (isInQuotes(start)) return undefined;
+    return separator ?? SEPARATORS.find((character) => character === line[start - 1]);
+  });
+  const [first] = spans;
+  const hasComment = first?.start === 0 && /^\s+#/.test(line.slice(first.end));
+  return (hasComment ? [first] : spans).map(({ start, end }) => line.slice(start, end).replaceAll('&amp;', '&'));
+}
+
+/** Tells whether a place in the line is between double quotes. Places are asked in rising order. */
+function quoteTracker(line: string): (place: number) => boolean {
+  let at = 0;
+  let isInside = false;
+  return (place) => {
+    for (; at < place; at++) if (line[at] === '"') isInside = !isInside;
+    return isInside;
+  };
+}
