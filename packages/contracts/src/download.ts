@@ -28,6 +28,12 @@ export type Waiting = z.infer<typeof waitingSchema>;
 export const entryCountsSchema = z.object({ total: z.int(), finished: z.int(), failed: z.int(), cancelled: z.int() });
 export type EntryCounts = z.infer<typeof entryCountsSchema>;
 
+export const chapterSchema = z.object({ title: z.string(), startSeconds: z.number(), endSeconds: z.number() });
+export type Chapter = z.infer<typeof chapterSchema>;
+
+export const momentSchema = z.object({ startSeconds: z.number(), text: z.string() });
+export type Moment = z.infer<typeof momentSchema>;
+
 export const downloadSchema = z.object({
   id: idSchema,
   kind: z.enum(['video', 'playlist']),
@@ -42,6 +48,10 @@ export const downloadSchema = z.object({
   playUrl: z.string().nullable().describe('The video, or the audio when there is no video.'),
   videoDownloadUrl: z.string().nullable(),
   audioDownloadUrl: z.string().nullable(),
+  subtitles: z.array(z.object({ language: z.string(), url: z.string() })),
+  chapters: z.array(chapterSchema),
+  moments: z.array(momentSchema).describe("In a search's results: where its words are said."),
+  pinned: z.boolean().describe('No retention rule removes it.'),
   sizeBytes: z.int().nullable(),
   playlistId: idSchema.nullable(),
   entries: entryCountsSchema.nullable().describe('For a playlist.'),

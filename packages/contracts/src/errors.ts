@@ -20,6 +20,7 @@ export const ERROR_CODES = [
   'network',
   'site_error',
   'bad_media',
+  'bad_clip',
   'timed_out',
   'entries_failed',
   'internal',
@@ -27,7 +28,7 @@ export const ERROR_CODES = [
 export type ErrorCode = (typeof ERROR_CODES)[number];
 
 /** What is less than perfect about a download that finished. */
-export const WARNING_CODES = ['no_audio', 'no_video', 'incomplete', 'entries_failed'] as const;
+export const WARNING_CODES = ['no_audio', 'no_video', 'no_subtitles', 'incomplete', 'entries_failed'] as const;
 export type WarningCode = (typeof WARNING_CODES)[number];
 
 export const failureSchema = z.object({ code: z.enum(ERROR_CODES), message: z.string() });

@@ -8,3 +8,5 @@ export * from './messages.ts';
 export * from './options.ts';
 export * from './states.ts';
 export * from './status.ts';
+export * from './subscriptions.ts';
+export * from './webhooks.ts';

@@ -8,6 +8,7 @@ export const MEDIA_TYPES: Readonly<Record<string, string>> = {
   mp3: 'audio/mpeg',
   m4a: 'audio/mp4',
   opus: 'audio/ogg',
+  vtt: 'text/vtt; charset=utf-8',
   jpg: 'image/jpeg',
 };
 

@@ -10,6 +10,18 @@ export const optionsSchema = z.strictObject({
     .describe('The largest picture to keep. A portrait video is measured by its shorter side.'),
   audioFormat: z.enum(['mp3', 'm4a', 'opus']).default('mp3'),
   keepCodecs: z.boolean().default(false).describe('Copy the original picture and sound even if browsers lack them.'),
+  subtitles: z
+    .array(z.string().regex(/^[a-z]{2,3}(-[a-z0-9]{2,8}){0,2}$/i, 'Use a language code such as en or pt-BR'))
+    .max(20)
+    .overwrite((languages) => [...new Set(languages.map((language) => language.toLowerCase()))].sort())
+    .default([])
+    .describe('The languages to store subtitles in.'),
+  clip: z
+    .strictObject({ start: z.number().min(0), end: z.number().positive() })
+    .refine(({ start, end }) => start < end, { error: 'A clip must end after it starts', path: ['end'] })
+    .nullable()
+    .default(null)
+    .describe('Keep only this part, in seconds.'),
 });
 export type Options = z.infer<typeof optionsSchema>;
 

@@ -8,8 +8,11 @@ import { CacheUpkeep } from './gallery/upkeep.ts';
 import { Mongo } from './mongo.ts';
 import { isDataOutage } from './outage.ts';
 import { ignoreOutage, KEYS, RedisLink } from './redis.ts';
+import { Retention } from './retention.ts';
 import { SavedMetadata } from './saved-metadata.ts';
 import { Sites } from './sites.ts';
+import { Subscriptions } from './subscriptions.ts';
+import { Transcripts } from './transcripts.ts';
 
 const UPKEEP_MS = 1000;
 
@@ -17,6 +20,9 @@ export interface Data {
   downloads: Downloads;
   gallery: Gallery;
   cache: CacheUpkeep;
+  subscriptions: Subscriptions;
+  retention: Retention;
+  transcripts: Transcripts;
   sites: Sites;
   metadata: SavedMetadata;
   cookies: Cookies;
@@ -33,6 +39,7 @@ export function openData({ settings, logger }: { settings: DataSettings; logger:
   const collection = mongo.collection<DownloadDocument>('downloads', DOWNLOAD_INDEXES);
   const galleryCache = new GalleryCache(redis);
   const downloads = new Downloads(collection, (record) => galleryCache.put([record]).catch(ignoreOutage));
+  const transcripts = new Transcripts(mongo);
   const cache = new CacheUpkeep(collection, galleryCache, redis);
 
   const closing = new AbortController();
@@ -46,8 +53,11 @@ export function openData({ settings, logger }: { settings: DataSettings; logger:
 
   return {
     downloads,
-    gallery: new Gallery(galleryCache, downloads, collection),
+    gallery: new Gallery(galleryCache, downloads, collection, transcripts),
     cache,
+    subscriptions: new Subscriptions(mongo),
+    retention: new Retention(mongo, collection, downloads),
+    transcripts,
     sites: new Sites(redis),
     metadata: new SavedMetadata(redis),
     cookies: new Cookies(mongo),

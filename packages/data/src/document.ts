@@ -18,7 +18,7 @@ export const toDocument = (record: Versioned): DownloadDocument => ({
   ...record,
   _id: record.id,
   format: RECORD_FORMAT,
-  playlists: Object.keys(record.places),
+  playlists: isLive(record) ? Object.keys(record.places) : [],
   searchText: isLive(record) ? searchTextOf(record) : null,
   sizeBytes: isLive(record) ? storedSize(record.files) : 0,
   uncached: true,

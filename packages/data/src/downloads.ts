@@ -10,6 +10,7 @@ export const DOWNLOAD_INDEXES: IndexDescription[] = [
   { key: { order: -1, state: 1, direct: 1, searchText: 1 }, name: 'list' },
   { key: { state: 1, order: -1 } },
   { key: { playlists: 1, state: 1, order: -1 } },
+  { key: { state: 1, finishedAt: 1 } },
   { key: { sizeBytes: 1 } },
   { key: { identity: 1 }, unique: true, partialFilterExpression: { identity: { $gt: '' } } },
   { key: { uncached: 1 }, sparse: true },
@@ -75,6 +76,10 @@ export class Downloads {
 
   idsFailedWith(code: ErrorCode): Promise<string[]> {
     return this.#ids({ state: 'failed', 'error.code': code });
+  }
+
+  async countFailedVideos(): Promise<number> {
+    return (await this.#collection()).countDocuments({ state: 'failed', entries: null });
   }
 
   /** A playlist's entries in its order, optionally only those in some states. */

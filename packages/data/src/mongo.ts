@@ -27,7 +27,7 @@ export class Mongo {
   }
 
   async ping(): Promise<void> {
-    await (await this.database()).command({ ping: 1 }, { timeoutMS: 2000 });
+    await (await this.database()).command({ ping: 1 }, { signal: AbortSignal.timeout(2000) });
   }
 
   close(): Promise<void> {

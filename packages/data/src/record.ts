@@ -1,4 +1,14 @@
-import type { Bucket, EntryCounts, Failure, Options, State, Waiting, Warning } from '@reelpipe/contracts';
+import {
+  BUCKETS,
+  type Bucket,
+  type Chapter,
+  type EntryCounts,
+  type Failure,
+  type Options,
+  type State,
+  type Waiting,
+  type Warning,
+} from '@reelpipe/contracts';
 
 /** The version of every stored record. A change that older records fail needs a new one, and a migration. */
 export const RECORD_FORMAT = 1;
@@ -8,15 +18,13 @@ export interface StoredFile {
   size: number;
 }
 
-/** A download's objects, by the bucket that holds each. */
-export type StoredFiles = Partial<Record<Bucket, StoredFile>>;
+/** A download's objects, by the bucket that holds each. Subtitles lie beside the video. */
+export type StoredFiles = Partial<Record<Bucket, StoredFile>> & { subtitles?: (StoredFile & { language: string })[] };
 
 interface Common {
   id: string;
   /** When the newest command that this record reflects was sent. */
   commandAt: number;
-  /** The playlists that hold it, each with its sort key there. On a tombstone: those that must not add it again. */
-  places: Record<string, string>;
 }
 
 export interface DownloadRecord extends Common {
@@ -31,6 +39,8 @@ export interface DownloadRecord extends Common {
   options: Options;
   /** Asked for by itself, not only as a playlist's entry. */
   direct: boolean;
+  /** The playlists that hold it, each with its sort key there. */
+  places: Record<string, string>;
   /** How many playlists deep it was found. */
   depth: number;
   /** Names the video and the options, whatever the link. Unique among records. */
@@ -40,7 +50,11 @@ export interface DownloadRecord extends Common {
   description: string | null;
   uploader: string | null;
   durationSeconds: number | null;
+  chapters: Chapter[];
   files: StoredFiles;
+  pinned: boolean;
+  /** The webhook for its present ending has been queued. */
+  announced: boolean;
   /** Set once this run has listed the playlist's entries. */
   entries: EntryCounts | null;
   waiting: Waiting | null;
@@ -92,7 +106,10 @@ export const newRecord = ({ id, url, options, token, at, position }: NewDownload
   description: null,
   uploader: null,
   durationSeconds: null,
+  chapters: [],
   files: {},
+  pinned: false,
+  announced: false,
   entries: null,
   waiting: null,
   error: null,
@@ -102,4 +119,9 @@ export const newRecord = ({ id, url, options, token, at, position }: NewDownload
   finishedAt: null,
 });
 
-export const storedSize = (files: StoredFiles): number => Object.values(files).reduce((sum, { size }) => sum + size, 0);
+export const objectsOf = (files: StoredFiles): (StoredFile & { bucket: Bucket })[] => [
+  ...BUCKETS.flatMap((bucket) => (files[bucket] ? [{ ...files[bucket], bucket }] : [])),
+  ...(files.subtitles ?? []).map(({ name, size }) => ({ name, size, bucket: 'video' as const })),
+];
+
+export const storedSize = (files: StoredFiles): number => objectsOf(files).reduce((sum, { size }) => sum + size, 0);

@@ -2,6 +2,7 @@ import type { Command, Download, DownloadPage, ListQuery } from '@reelpipe/contr
 import type { DownloadCollection, Downloads } from '../downloads.ts';
 import { isLive } from '../record.ts';
 import { ignoreOutage } from '../redis.ts';
+import type { Transcripts } from '../transcripts.ts';
 import type { GalleryCache } from './cache.ts';
 import { NO_OVERLAY, show, toCached, type LiveProgress } from './overlay.ts';
 import { queryRecords } from './query.ts';
@@ -11,21 +12,27 @@ export class Gallery {
   readonly #cache: GalleryCache;
   readonly #downloads: Downloads;
   readonly #collection: DownloadCollection;
+  readonly #transcripts: Transcripts;
 
-  constructor(cache: GalleryCache, downloads: Downloads, collection: DownloadCollection) {
+  constructor(cache: GalleryCache, downloads: Downloads, collection: DownloadCollection, transcripts: Transcripts) {
     this.#cache = cache;
     this.#downloads = downloads;
     this.#collection = collection;
+    this.#transcripts = transcripts;
   }
 
   async list(query: ListQuery): Promise<DownloadPage> {
-    const cached = query.q?.trim() ? null : await this.#cache.list(query).catch(ignoreOutage);
+    const words = query.q?.trim();
+    const cached = words ? null : await this.#cache.list(query).catch(ignoreOutage);
     if (cached) return cached;
-    const { records, nextCursor, total } = await queryRecords(this.#collection, query);
-    const live = await this.#cache.items(records.map(({ id }) => id)).catch(ignoreOutage);
-    const items = records.flatMap(
-      (record, index) => show(toCached(record), live?.[index]?.overlay ?? NO_OVERLAY) ?? [],
-    );
+    const spoken = words ? await this.#transcripts.saying(words) : [];
+    const { records, nextCursor, total } = await queryRecords(this.#collection, query, spoken);
+    const ids = records.map(({ id }) => id);
+    const live = await this.#cache.items(ids).catch(ignoreOutage);
+    const moments = words && spoken.length > 0 ? await this.#transcripts.moments(ids, words) : null;
+    const items = records
+      .flatMap((record, index) => show(toCached(record), live?.[index]?.overlay ?? NO_OVERLAY) ?? [])
+      .map((item) => ({ ...item, moments: moments?.get(item.id) ?? [] }));
     return { items, nextCursor, total };
   }
 

@@ -1,11 +1,11 @@
-import { mediaPath, type Download } from '@reelpipe/contracts';
+import { mediaPath, type Bucket, type Download } from '@reelpipe/contracts';
 import { storedSize, type DownloadRecord } from '../record.ts';
 
 /** A record as the API shows it, but for live progress. */
 export function present(record: DownloadRecord): Download {
   const { id, kind, url, options, title, description, uploader, durationSeconds, files } = record;
   const { entries, waiting, error, errorDetails, warnings } = record;
-  const link = (bucket: keyof typeof files, how: 'stream' | 'download'): string | null =>
+  const link = (bucket: Bucket, how: 'stream' | 'download'): string | null =>
     files[bucket] ? mediaPath(bucket, how, files[bucket].name) : null;
   const playUrl = link('video', 'stream') ?? link('audio', 'stream');
   return {
@@ -22,6 +22,13 @@ export function present(record: DownloadRecord): Download {
     playUrl,
     videoDownloadUrl: link('video', 'download'),
     audioDownloadUrl: link('audio', 'download'),
+    subtitles: (files.subtitles ?? []).map(({ language, name }) => ({
+      language,
+      url: mediaPath('video', 'stream', name),
+    })),
+    chapters: record.chapters,
+    moments: [],
+    pinned: record.pinned,
     sizeBytes: playUrl ? storedSize(files) : null,
     playlistId: Object.keys(record.places)[0] ?? null,
     entries,

@@ -11,8 +11,8 @@ export interface RecordPage {
   total: number;
 }
 
-/** A list read from MongoDB: a search, or any list while the cache cannot answer. */
-export async function queryRecords(open: DownloadCollection, query: ListQuery): Promise<RecordPage> {
+/** A list read from MongoDB: a search, or any list while the cache cannot answer. `spoken` has the sort keys of further matches. */
+export async function queryRecords(open: DownloadCollection, query: ListQuery, spoken: string[]): Promise<RecordPage> {
   const { cursor, offset, limit, playlist } = query;
   const collection = await open();
   const sorted = playlist
@@ -21,7 +21,7 @@ export async function queryRecords(open: DownloadCollection, query: ListQuery): 
   const page = [...(cursor ? [{ $match: { order: { $lt: cursor } } }] : []), { $skip: offset }, { $limit: limit + 1 }];
   const [found] = await collection
     .aggregate<{ page: { order: string }[]; total: { count: number }[] }>(
-      [{ $match: filterOf(query) }, ...sorted, { $facet: { page, total: [{ $count: 'count' }] } }],
+      [{ $match: filterOf(query, spoken) }, ...sorted, { $facet: { page, total: [{ $count: 'count' }] } }],
       playlist ? {} : { hint: 'list' },
     )
     .toArray();
@@ -37,7 +37,8 @@ export async function queryRecords(open: DownloadCollection, query: ListQuery): 
   };
 }
 
-function filterOf({ q = '', state, playlist, entries }: ListQuery): Document {
+function filterOf({ q = '', state, playlist, entries }: ListQuery, spoken: string[]): Document {
+  const words = searchPatterns(q).map((pattern) => ({ searchText: { $regex: pattern } }));
   const states = state === 'unfinished' ? [...UNFINISHED_STATES] : [state];
   return {
     $and: [
@@ -45,7 +46,7 @@ function filterOf({ q = '', state, playlist, entries }: ListQuery): Document {
       { order: { $gt: '' } },
       ...(playlist ? [{ playlists: playlist }] : entries === 'hide' ? [{ direct: true }] : []),
       ...(state ? [{ state: { $in: states.includes('queued') ? [...states, 'held'] : states } }] : []),
-      ...searchPatterns(q).map((pattern) => ({ searchText: { $regex: pattern } })),
+      ...(spoken.length > 0 ? [{ $or: [{ $and: words }, { order: { $in: spoken } }] }] : words),
     ],
   };
 }

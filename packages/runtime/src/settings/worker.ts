@@ -2,7 +2,7 @@ import { hostname, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { STEP_NAMES } from '@reelpipe/contracts';
 import { z } from 'zod';
-import { listOf, parsed, size, text, wholeNumber } from '../setting-kinds.ts';
+import { listOf, parsed, size, text, url, wholeNumber } from '../setting-kinds.ts';
 import { commonSettings } from './common.ts';
 import { mediaSettings } from './media.ts';
 
@@ -26,29 +26,42 @@ const scale = parsed(
 
 const PINNED_STEPS = ['download', 'upload', 'cleanup'] as const;
 
-export const workerSettings = z.object({
-  ...commonSettings.shape,
-  ...mediaSettings.shape,
-  workerId: parsed('up to 64 letters, digits, dots, hyphens and underscores', (value) =>
-    /^\w[\w.-]{0,63}$/.test(value) ? value : undefined,
-  ).default(hostname()),
-  scratchDir: text.default(join(tmpdir(), 'reelpipe-scratch')),
-  steps: listOf(STEP_NAMES.join(', '), (value) => STEP_NAMES.find((name) => name === value))
-    .refine(
-      (steps) => new Set(PINNED_STEPS.map((name) => steps.includes(name))).size === 1,
-      'must name download, upload and cleanup together or not at all, since they share a scratch folder',
-    )
-    .default([...STEP_NAMES]),
-  scaleRegister: scale,
-  scaleMetadata: scale,
-  scaleDownload: scale,
-  scaleUpload: scale,
-  scaleCleanup: scale,
-  siteLimit: wholeNumber(1, 1000).default(8),
-  minFreeSpace: size.default(1e9),
-  drainSeconds: wholeNumber(0, 86_400).default(20),
-  sweepSeconds: wholeNumber(1, 86_400).default(15),
-  metricsHost: text.default('127.0.0.1'),
-  metricsPort: wholeNumber(1, 65535).optional(),
-});
+export const workerSettings = z
+  .object({
+    ...commonSettings.shape,
+    ...mediaSettings.shape,
+    workerId: parsed('up to 64 letters, digits, dots, hyphens and underscores', (value) =>
+      /^\w[\w.-]{0,63}$/.test(value) ? value : undefined,
+    ).default(hostname()),
+    scratchDir: text.default(join(tmpdir(), 'reelpipe-scratch')),
+    steps: listOf(STEP_NAMES.join(', '), (value) => STEP_NAMES.find((name) => name === value))
+      .refine(
+        (steps) => new Set(PINNED_STEPS.map((name) => steps.includes(name))).size === 1,
+        'must name download, upload and cleanup together or not at all, since they share a scratch folder',
+      )
+      .default([...STEP_NAMES]),
+    scaleRegister: scale,
+    scaleMetadata: scale,
+    scaleDownload: scale,
+    scaleUpload: scale,
+    scaleCleanup: scale,
+    siteLimit: wholeNumber(1, 1000).default(8),
+    minFreeSpace: size.default(1e9),
+    drainSeconds: wholeNumber(0, 86_400).default(20),
+    sweepSeconds: wholeNumber(1, 86_400).default(15),
+    webhookUrl: url('http', 'https').optional(),
+    webhookSecret: parsed('whsec_ and then base64, such as `openssl rand -base64 32` prints', (value) => {
+      const key = z
+        .base64()
+        .min(1)
+        .safeParse(value.replace(/^whsec_/, '')).data;
+      return key === undefined ? undefined : Buffer.from(key, 'base64');
+    }).optional(),
+    metricsHost: text.default('127.0.0.1'),
+    metricsPort: wholeNumber(1, 65535).optional(),
+  })
+  .refine(({ webhookUrl, webhookSecret }) => !webhookUrl || webhookSecret, {
+    path: ['webhookSecret'],
+    error: 'must be set when REELPIPE_WEBHOOK_URL is',
+  });
 export type WorkerSettings = z.infer<typeof workerSettings>;
