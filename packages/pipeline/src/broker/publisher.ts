@@ -1,0 +1,90 @@
+import type { ChannelModel, ConfirmChannel, Message } from 'amqplib';
+import { BrokerUnavailableError, toError } from '../errors.ts';
+import { ignore } from '../time.ts';
+import type { Parcel } from './envelope.ts';
+import { Link } from './link.ts';
+
+export interface Route {
+  exchange: string;
+  routingKey: string;
+}
+export type Shipment = Route & Parcel;
+
+export const toQueue = (queue: string): Route => ({ exchange: '', routingKey: queue });
+
+/** No queue took the message. The broker confirms such a message all the same. */
+export class UnroutableError extends Error {
+  override name = 'UnroutableError';
+}
+
+/** A return names no delivery tag, so each message carries its own. */
+const SERIAL_HEADER = 'pipeline-serial';
+const NOTHING = Buffer.alloc(0);
+
+/** Publishes on a connection of its own, since an alarm stalls all traffic on one that publishes, acks too. */
+export class Publisher {
+  readonly link: Link;
+  /** Set while a memory or disk alarm blocks the connection. */
+  alarm: Error | undefined;
+  #channel: ConfirmChannel | undefined;
+  #serial = 0;
+  readonly #returned = new Set<unknown>();
+  readonly #onChange: () => void;
+
+  constructor(url: string, name: string, onChange: () => void) {
+    this.#onChange = onChange;
+    this.link = new Link({ url, name, onChange, prepare: (connection) => this.#prepare(connection) });
+  }
+
+  /** Resolves once the message is safe in a queue. Waits out an alarm. */
+  send({ exchange, routingKey, content, options }: Shipment): Promise<void> {
+    const serial = this.#serial++;
+    const headers = { ...options.headers, [SERIAL_HEADER]: serial };
+    return new Promise((resolve, reject) => {
+      const safely = { ...options, headers, persistent: true, mandatory: true };
+      this.#open().publish(exchange, routingKey, content, safely, (error: unknown) => {
+        if (this.#returned.delete(serial))
+          reject(new UnroutableError(`No queue is bound to ${exchange || routingKey}.`));
+        else if (error) reject(toError(error));
+        else resolve();
+      });
+    });
+  }
+
+  /** Sends a message that need not reach anyone. */
+  announce(exchange: string, content: Buffer): Promise<void> {
+    return new Promise((resolve, reject) => {
+      this.#open().publish(exchange, '', content, {}, (error: unknown) => (error ? reject(toError(error)) : resolve()));
+    });
+  }
+
+  /** Resolves if the broker is taking messages. It tells of an alarm only a connection that publishes. */
+  probe(): Promise<void> {
+    return this.announce('', NOTHING);
+  }
+
+  #open(): ConfirmChannel {
+    if (!this.#channel) throw new BrokerUnavailableError('The broker is not connected.');
+    return this.#channel;
+  }
+
+  async #prepare(connection: ChannelModel): Promise<void> {
+    this.alarm = undefined;
+    connection.on('blocked', (reason) => this.#setAlarm(new Error(`an alarm blocks publishing (${reason})`)));
+    connection.on('unblocked', () => this.#setAlarm(undefined));
+    const channel = await connection.createConfirmChannel();
+    channel.on('return', ({ properties }: Message) => this.#returned.add(properties.headers?.[SERIAL_HEADER]));
+    channel.on('error', ignore);
+    channel.on('close', () => {
+      this.#channel = undefined;
+      // Deferred, so that a connection that is itself closing reports its own reason.
+      queueMicrotask(() => void connection.close().catch(ignore));
+    });
+    this.#channel = channel;
+  }
+
+  #setAlarm(alarm: Error | undefined): void {
+    this.alarm = alarm;
+    this.#onChange();
+  }
+}

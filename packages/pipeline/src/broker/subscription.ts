@@ -1,0 +1,70 @@
+import type { Channel, ConsumeMessage, Options } from 'amqplib';
+import { pause, sharedController } from '../time.ts';
+import type { Broker } from './broker.ts';
+import { closeChannel, openChannel } from './link.ts';
+import type { Session } from './session.ts';
+
+const REOPEN_DELAY_MS = 250;
+
+/** A channel to consume on. */
+export class Subscription {
+  readonly session: Session;
+  readonly channel: Channel;
+  readonly #lost = sharedController();
+
+  constructor(session: Session, channel: Channel) {
+    this.session = session;
+    this.channel = channel.on('close', () => this.abandon(new Error('The channel to the broker was lost.')));
+  }
+
+  /** Aborts when this channel's messages are no longer ours to work on. */
+  get signal(): AbortSignal {
+    return this.#lost.signal;
+  }
+
+  abandon(reason: unknown): void {
+    this.#lost.abort(reason);
+  }
+
+  async consume(queue: string, take: (message: ConsumeMessage) => void, options?: Options.Consume): Promise<string> {
+    const onMessage = (message: ConsumeMessage | null): void =>
+      message ? take(message) : this.abandon(new Error(`The broker cancelled the consumer of ${queue}.`));
+    return (await this.channel.consume(queue, onMessage, options)).consumerTag;
+  }
+
+  ack(message: ConsumeMessage): void {
+    try {
+      this.channel.ack(message);
+    } catch (error) {
+      // The channel has closed, so the broker delivers the message again.
+      this.abandon(error);
+    }
+  }
+}
+
+/** Runs `use` on a new channel, and again each time that it ends, until `until` aborts. */
+export async function keepSubscribed(
+  broker: Broker,
+  until: AbortSignal,
+  use: (subscription: Subscription) => Promise<void>,
+): Promise<void> {
+  const isWanted = (): boolean => !until.aborted && !broker.closed.aborted;
+  while (isWanted()) {
+    try {
+      const session = await broker.session(until);
+      const subscription = new Subscription(session, await openChannel(session.connection));
+      try {
+        await use(subscription);
+        subscription.signal.throwIfAborted();
+      } finally {
+        await closeChannel(subscription.channel);
+      }
+    } catch (error) {
+      if (!isWanted()) return;
+      const isOutage = !broker.connected;
+      if (!isOutage) broker.events.warn(error);
+      await pause(REOPEN_DELAY_MS, until);
+      if (!isOutage) await broker.repair();
+    }
+  }
+}
