@@ -12,7 +12,7 @@ export interface DiscoveredVideo extends Description {
   durationSeconds: number | null;
   /** Equal for every link that leads to this video, and for no other video. */
   identity: string;
-  /** yt-dlp's metadata, which `produce` takes back. Its media addresses expire. */
+  /** What `produce` needs. Its media addresses expire, and it can hold cookies. */
   info: string;
 }
 

@@ -35,9 +35,11 @@ export async function serveMedia(
   if (nth <= Number(faults.fail)) return reply(res, 503, { 'retry-after': '1' });
   if (nth <= Number(faults.stall)) return;
   if (lacksCookie(req, faults.cookie)) return reply(res, 401);
-  if (!isManifest && Number(url.searchParams.get('ticket') ?? video.pageReads) <= Number(faults.expire)) {
-    return reply(res, 403);
-  }
+  // An address still works for the one look that yt-dlp takes while it reads the page.
+  const isFirstLook = video.lookedAt < video.pageReads;
+  video.lookedAt = video.pageReads;
+  const ticket = Number(url.searchParams.get('ticket') ?? video.pageReads);
+  if (!isManifest && !isFirstLook && ticket <= Number(faults.expire)) return reply(res, 403);
   if (hits('missing')) return reply(res, 404);
   if (hits('moved')) return reply(res, 302, { location: faults.to ?? '/' });
 

@@ -5,6 +5,8 @@ export interface Video {
   requests: number;
   /** How often its page was asked for. */
   pageReads: number;
+  /** The value of `pageReads` at its last media request. */
+  lookedAt: number;
   /** Media replies that are being sent now. */
   open: number;
   /** The query of its page's address. A test may change it between attempts. */
@@ -18,7 +20,7 @@ export class Visits {
   readonly #active = new Set<Video>();
 
   video(id: string): Video {
-    const video = this.videos.get(id) ?? { bytes: 0, requests: 0, pageReads: 0, open: 0, faults: {} };
+    const video = this.videos.get(id) ?? { bytes: 0, requests: 0, pageReads: 0, lookedAt: 0, open: 0, faults: {} };
     this.videos.set(id, video);
     return video;
   }

@@ -1,0 +1,68 @@
+import { once } from 'node:events';
+import http, { type IncomingMessage } from 'node:http';
+import https from 'node:https';
+import type { Guard } from './guard.ts';
+
+const MAX_REDIRECTS = 10;
+const TIMEOUT_MS = 15_000;
+
+interface GetOptions {
+  headers?: Record<string, string>;
+  /** A longer body is left unread. */
+  maxBytes: number;
+  signal: AbortSignal;
+}
+
+interface Reply {
+  status: number;
+  /** Null unless the status is 200 and the body is within its limit. */
+  body: Buffer | null;
+}
+
+/** Fetches something small that a download can do without, and so answers null where the network fails. */
+export async function get(guard: Guard, address: string, options: GetOptions): Promise<Reply | null> {
+  const signal = AbortSignal.any([options.signal, AbortSignal.timeout(TIMEOUT_MS)]);
+  try {
+    const response = await follow(guard, new URL(address), options.headers ?? {}, signal);
+    const status = response.statusCode ?? 0;
+    const body = status === 200 ? await readUpTo(response, options.maxBytes) : null;
+    response.destroy();
+    return { status, body };
+  } catch {
+    options.signal.throwIfAborted();
+    return null;
+  }
+}
+
+async function follow(
+  guard: Guard,
+  start: URL,
+  headers: Record<string, string>,
+  signal: AbortSignal,
+): Promise<IncomingMessage> {
+  const { cookie, ...harmless } = headers;
+  for (let url = start, hops = 0; hops <= MAX_REDIRECTS; hops++) {
+    // Node refuses any scheme but the client's own.
+    const client = url.protocol === 'https:' ? https : http;
+    const agent = new client.Agent({ proxyEnv: { HTTP_PROXY: guard.url, HTTPS_PROXY: guard.url } });
+    const request = client.get(url, { agent, signal, headers: url.origin === start.origin ? headers : harmless });
+    const [response] = (await once(request, 'response')) as [IncomingMessage];
+    request.on('error', (error) => response.destroy(error));
+    const { location } = response.headers;
+    if (!location || Math.floor((response.statusCode ?? 0) / 100) !== 3) return response;
+    response.destroy();
+    url = new URL(location, url);
+  }
+  throw new Error('Too many redirects');
+}
+
+async function readUpTo(response: AsyncIterable<Buffer>, maxBytes: number): Promise<Buffer | null> {
+  const chunks = [];
+  let bytes = 0;
+  for await (const chunk of response) {
+    bytes += chunk.length;
+    if (bytes > maxBytes) return null;
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}

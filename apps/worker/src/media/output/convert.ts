@@ -1,0 +1,100 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { DownloadError } from '../../download-error.ts';
+import { badMedia, diskFull } from '../failures.ts';
+import { runFfmpeg, type FfmpegJob, type Written } from '../ffmpeg.ts';
+import type { Source } from '../source/inspect.ts';
+import { together } from '../together.ts';
+import type { Tools } from '../tools.ts';
+import type { ProduceRequest, Product } from '../types.ts';
+import type { Info } from '../ytdlp/info.ts';
+import type { HeadStart } from './head-start.ts';
+import { AUDIO_TAGS_FILE, audioJob, POSTER_FILE, TAGS_FILE, videoJob } from './jobs.ts';
+import { encodingAll, planOutputs, type Use, type VideoPlan } from './plan.ts';
+import { cutPoster } from './poster.ts';
+import { EncodingMeter } from './progress.ts';
+import { tagFile } from './tags.ts';
+
+type Output = 'video' | 'audio';
+
+/** Makes the video and the audio file, side by side. */
+export async function convert(
+  tools: Tools,
+  { source, info, headStart }: { source: Source; info: Info; headStart: HeadStart },
+  request: ProduceRequest,
+): Promise<Product> {
+  const { folder, options } = request;
+  const plan = planOutputs(source, options);
+  const meter = new EncodingMeter(
+    source.seconds,
+    (['video', 'audio'] as const).filter((output) => plan[output]),
+  );
+  const report = (output: Output, seconds: number): void =>
+    request.onProgress('encoding', meter.update(output, seconds));
+  const sizes = { video: 0, audio: 0 };
+  const outOfSpace = new AbortController();
+  report(plan.video ? 'video' : 'audio', 0);
+
+  const poster = request.poster ?? (await cutPoster(tools, source, request));
+  if (request.poster) await writeFile(join(folder, POSTER_FILE), request.poster);
+
+  async function make(output: Output, job: FfmpegJob, uses: Use[], signal: AbortSignal): Promise<string> {
+    const isLong = uses.some(({ stream, copy }) => stream.kind === 'picture' && !copy);
+    using _turn = await tools.encoders.turn(isLong, signal);
+    const onWritten = ({ seconds, bytes }: Written): void => {
+      report(output, seconds);
+      sizes[output] = bytes;
+      if (sizes.video + sizes.audio > request.spaceBytes) outOfSpace.abort(diskFull());
+    };
+    const { seconds } = await runFfmpeg(tools.reaper, job, { folder, signal, onWritten });
+    // ffmpeg also ends well when its input stops being readable.
+    const due = Math.min(...uses.map(({ stream: { timeline } }) => Math.min(timeline.filled, timeline.seconds)));
+    if (seconds < due * 0.98 - 1 && !source.damage) {
+      throw badMedia(`ffmpeg wrote ${seconds.toFixed(1)} s of ${due.toFixed(1)} s.`);
+    }
+    report(output, Infinity);
+    return job.output;
+  }
+
+  async function makeVideo(video: VideoPlan, signal: AbortSignal): Promise<string> {
+    const uses = video.sound ? [video.picture, video.sound] : [video.picture];
+    await writeFile(join(folder, TAGS_FILE), tagFile(info));
+    try {
+      return await make('video', videoJob(video), uses, signal);
+    } catch (error) {
+      if (!isBadMedia(error) || !uses.some(({ copy }) => copy)) throw error;
+      return makeVideo(encodingAll(video), signal);
+    }
+  }
+
+  async function makeAudio(audio: Use, signal: AbortSignal): Promise<string> {
+    const { audioFormat } = options;
+    await writeFile(join(folder, AUDIO_TAGS_FILE), tagFile(info, audioFormat === 'opus' ? poster : null));
+    headStart.onWritten = ({ seconds }) => report('audio', seconds);
+    const early = audio.copy ? null : await headStart.resultFor(source, signal);
+    const direct = { ...audio.stream, copy: audio.copy };
+    try {
+      const from = early ? { file: early, index: 0, copy: true } : direct;
+      return await make('audio', audioJob(from, audioFormat, poster !== null), [audio], signal);
+    } catch (error) {
+      if (!isBadMedia(error)) throw error;
+      // The fault may lie in the copied stream or in the cover, and neither is needed.
+      return make('audio', audioJob({ ...direct, copy: false }, audioFormat, false), [audio], signal);
+    }
+  }
+
+  // The audio file usually takes longer, so it gets the first free encoder.
+  const [audio = null, video = null] = await together(AbortSignal.any([request.signal, outOfSpace.signal]), [
+    async (signal) => plan.audio && makeAudio(plan.audio, signal),
+    async (signal) => plan.video && makeVideo(plan.video, signal),
+  ]);
+  return {
+    video,
+    audio,
+    poster: poster && !request.poster ? POSTER_FILE : null,
+    durationSeconds: Math.round(source.seconds * 1000) / 1000 || null,
+    warnings: plan.warnings,
+  };
+}
+
+const isBadMedia = (error: unknown): boolean => error instanceof DownloadError && error.code === 'bad_media';

@@ -1,0 +1,93 @@
+import { readdir, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { checkDuration, diskFull, liveStream, tooLarge } from '../failures.ts';
+import { openGuard, type Guard } from '../network/guard.ts';
+import { together } from '../together.ts';
+import type { Tools } from '../tools.ts';
+import type { ProduceRequest } from '../types.ts';
+import type { Format, Info } from '../ytdlp/info.ts';
+import { lacksLastPiece, readManifest } from './manifest.ts';
+import { fetchTrack, sizeOf, SOURCE_PREFIX, trackFile, type Track } from './track.ts';
+import { TransferMeter, type Transferred } from './transfer.ts';
+
+export interface FetchedTrack extends Track {
+  bytes: number;
+  skippedPieces: number;
+}
+
+export interface Fetched {
+  tracks: FetchedTrack[];
+  /** Bytes that are left for the files made from them. */
+  spaceBytes: number;
+}
+
+/** Fetches picture and sound side by side. `onStart` learns of a track that is about to be fetched from its start. */
+export async function fetchSource(
+  tools: Tools,
+  info: Info,
+  request: ProduceRequest,
+  onStart: (track: Track) => void,
+): Promise<Fetched> {
+  const { folder, options } = request;
+  const { maxFileSize, maxDurationHours } = tools.settings;
+  const leftovers = await tidy(folder, info.formats.map(trackFile));
+  const room = request.spaceBytes + leftovers.bytes;
+  const meter = new TransferMeter(info.formats.map((format) => format.filesize));
+  const overLimit = new AbortController();
+
+  function checkSize(): void {
+    if (meter.leastSize > maxFileSize) overLimit.abort(tooLarge(maxFileSize));
+    // The MP4 is about as large as its source, and is written beside it.
+    else if (meter.leastSize * (options.media === 'audio' ? 1 : 2) > room) overLimit.abort(diskFull());
+  }
+  checkSize();
+
+  await using guard = await openGuard(tools.settings);
+  const fetchOne = (format: Format, index: number) => async (signal: AbortSignal) => {
+    const onTransferred = (transferred: Transferred): void => {
+      request.onProgress('downloading', meter.update(index, transferred));
+      checkSize();
+    };
+    const track = await prepare(guard, format, signal);
+    if (track.manifest?.isOpen && info.durationSeconds === null) throw liveStream();
+    checkDuration(track.manifest?.seconds, maxDurationHours);
+    if (!leftovers.names.some((name) => name.startsWith(track.file))) onStart(track);
+
+    const isRetry = leftovers.names.length > 0;
+    const skippedPieces = await fetchTrack(tools, track, { ...request, guard, signal, isRetry, onTransferred });
+    const bytes = await sizeOf(join(folder, track.file));
+    onTransferred({ bytes, total: bytes, isExact: true });
+    return { ...track, bytes, skippedPieces };
+  };
+  const signal = AbortSignal.any([request.signal, guard.refused, overLimit.signal]);
+  const tracks = await together(signal, info.formats.map(fetchOne));
+  return { tracks, spaceBytes: room - meter.leastSize };
+}
+
+async function prepare(guard: Guard, format: Format, signal: AbortSignal): Promise<Track> {
+  const [manifest, lacksLast] = await Promise.all([
+    readManifest(guard, format, signal),
+    lacksLastPiece(guard, format, signal),
+  ]);
+  const droppedLastPiece = lacksLast && Boolean(manifest?.seconds);
+  return {
+    format: droppedLastPiece ? { ...format, fragments: format.fragments?.slice(0, -1) } : format,
+    file: trackFile(format),
+    manifest,
+    droppedLastPiece,
+  };
+}
+
+/** Removes what an earlier attempt fetched of formats that are no longer chosen, and lists the rest. */
+async function tidy(folder: string, files: string[]): Promise<{ names: string[]; bytes: number }> {
+  const kept = { names: [] as string[], bytes: 0 };
+  for (const name of await readdir(folder)) {
+    if (!name.startsWith(SOURCE_PREFIX)) continue;
+    if (files.some((file) => name.startsWith(file))) {
+      kept.names.push(name);
+      // Blocks, not length: a file that is being fetched in ranges has holes.
+      kept.bytes += (await stat(join(folder, name))).blocks * 512;
+    } else await rm(join(folder, name));
+  }
+  return kept;
+}

@@ -1,0 +1,38 @@
+import { open, type FileHandle } from 'node:fs/promises';
+
+const TS_PACKET = 188;
+const TS_SYNC = 0x47;
+const FIRST_BOXES = /^(ftyp|styp|moov|moof|mdat|free|skip|wide)$/;
+const MEDIA_BOXES = /^(moov|moof|mdat)$/;
+
+/**
+ * MP4 and MPEG-TS are chains of units that state their own size. A piece that was cut short breaks the chain,
+ * whatever its timestamps say.
+ */
+export async function hasBrokenFraming(path: string, isPieced: boolean): Promise<boolean> {
+  await using file = await open(path);
+  const { size } = await file.stat();
+  const top = await read(file, 0, TS_PACKET + 1);
+  if (top[0] === TS_SYNC && top[TS_PACKET] === TS_SYNC) return endsWithinPacket(file, size);
+  if (!FIRST_BOXES.test(top.toString('latin1', 4, 8))) return false;
+
+  for (let offset = 0; offset < size;) {
+    const header = await read(file, offset, 16);
+    const type = header.toString('latin1', 4, 8);
+    const stated = header.readUInt32BE(0);
+    const length = stated === 1 ? Number(header.readBigUInt64BE(8)) : stated || size - offset;
+    // Cameras and taggers append their own data to a whole file, but nothing belongs between pieces.
+    if (!/^[ -~]{4}$/.test(type) || length < 8 || offset + length > size) return isPieced || MEDIA_BOXES.test(type);
+    offset += length;
+  }
+  return false;
+}
+
+/** Counted from the end, since some hosts put a few foreign bytes before each piece. */
+async function endsWithinPacket(file: FileHandle, size: number): Promise<boolean> {
+  const tail = await read(file, Math.max(0, size - 2 * TS_PACKET), TS_PACKET + 1);
+  return tail[0] !== TS_SYNC || tail[TS_PACKET] !== TS_SYNC;
+}
+
+const read = async (file: FileHandle, position: number, length: number): Promise<Buffer> =>
+  (await file.read(Buffer.alloc(length), 0, length, position)).buffer;

@@ -1,0 +1,130 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { setPriority } from 'node:os';
+import { createInterface } from 'node:readline';
+import { interrupted, notInstalled } from '../failures.ts';
+import { mediaInput } from '../input-limits.ts';
+import type { Reaper } from '../reaper.ts';
+import { Timeline } from './timeline.ts';
+
+export interface Stream {
+  file: string;
+  index: number;
+  /** `cover` is a still image that comes with the sound. */
+  kind: 'picture' | 'cover' | 'sound' | 'other';
+  codec: string;
+  profile: string;
+  isDefault: boolean;
+  width: number;
+  height: number;
+  /** A pixel's width over its height. */
+  pixelAspect: number;
+  rotation: number;
+  pixelFormat: string;
+  level: number;
+  isInterlaced: boolean;
+  isHdr: boolean;
+  channels: number;
+  timeline: Timeline;
+}
+
+export interface Probe {
+  /** ffmpeg's name for it. Null when the file cannot be opened. */
+  container: string | null;
+  /** The length that the file's header promises. */
+  statedSeconds: number | null;
+  streams: Stream[];
+  complaints: string[];
+}
+
+const ENTRIES = [
+  'packet=stream_index,pts_time,dts_time,duration_time,flags',
+  'stream=index,codec_type,codec_name,profile,width,height,sample_aspect_ratio,pix_fmt,level,field_order,color_transfer,channels',
+  'stream_disposition=default,attached_pic,timed_thumbnails',
+  'stream_side_data=rotation',
+  'format=format_name,duration',
+].join(':');
+const MAX_COMPLAINTS = 50;
+
+type Fields = Record<string, string | undefined>;
+
+/** Reads a file's streams and the time of every packet, in one pass that decodes nothing. */
+export async function probe(reaper: Reaper, folder: string, file: string, signal: AbortSignal): Promise<Probe> {
+  const args = ['-v', 'level+warning', ...mediaInput(), '-of', 'compact', '-show_entries', ENTRIES, file];
+  const child = spawn('ffprobe', args, { cwd: folder, stdio: ['ignore', 'pipe', 'pipe'] });
+  if (child.pid === undefined) throw notInstalled('ffprobe', (await once(child, 'error'))[0]);
+  using _watch = reaper.watch(child.pid, signal);
+  setPriority(child.pid, 19);
+
+  const result: Probe = { container: null, statedSeconds: null, streams: [], complaints: [] };
+  const timelines: Timeline[] = [];
+  const timeline = (index: string | undefined): Timeline => (timelines[Number(index)] ??= new Timeline());
+  let isGuessed = false as boolean;
+
+  createInterface(child.stderr).on('line', (line) => {
+    isGuessed ||= line.includes('Estimating duration from bitrate');
+    if (/\[(error|fatal)\]/.test(line) && result.complaints.length < MAX_COMPLAINTS) result.complaints.push(line);
+  });
+  createInterface(child.stdout).on('line', (line) => {
+    const fields = parseFields(line);
+    if (line.startsWith('packet|')) {
+      const { pts_time: pts, dts_time: dts, duration_time: duration, flags = '' } = fields;
+      timeline(fields.stream_index).add({ pts: Number(pts), dts: Number(dts), duration: Number(duration), flags });
+    } else if (line.startsWith('stream|')) result.streams.push(toStream(file, fields, timeline(fields.index)));
+    else if (line.startsWith('format|')) {
+      result.container = fields.format_name?.split(',')[0] ?? null;
+      result.statedSeconds = Number(fields.duration) || null;
+    }
+  });
+
+  await once(child, 'close');
+  signal.throwIfAborted();
+  if (child.signalCode) throw interrupted('ffprobe');
+  return isGuessed ? { ...result, statedSeconds: null } : result;
+}
+
+/** `a=1|section:b=2` becomes `{ a: '1', b: '2' }`. */
+function parseFields(line: string): Fields {
+  const fields: Fields = {};
+  for (const field of line.split('|')) {
+    const equals = field.indexOf('=');
+    if (equals > 0) fields[field.slice(field.lastIndexOf(':', equals) + 1, equals)] = field.slice(equals + 1);
+  }
+  return fields;
+}
+
+function toStream(file: string, fields: Fields, timeline: Timeline): Stream {
+  const [across = 1, down = 1] = fields.sample_aspect_ratio?.split(':').map(Number) ?? [];
+  return {
+    file,
+    index: Number(fields.index),
+    kind: kindOf(fields, timeline),
+    codec: fields.codec_name ?? 'unknown',
+    profile: fields.profile ?? 'unknown',
+    isDefault: fields.default === '1',
+    width: Number(fields.width) || 0,
+    height: Number(fields.height) || 0,
+    pixelAspect: across / down || 1,
+    rotation: Number(fields.rotation) || 0,
+    pixelFormat: fields.pix_fmt ?? 'unknown',
+    level: Number(fields.level) || 0,
+    isInterlaced: /^(tt|bb|tb|bt)$/.test(fields.field_order ?? ''),
+    isHdr: /^(smpte2084|arib-std-b67)$/.test(fields.color_transfer ?? ''),
+    channels: Number(fields.channels) || 0,
+    timeline,
+  };
+}
+
+function kindOf(fields: Fields, { packets }: Timeline): Stream['kind'] {
+  if (packets === 0 || fields.codec_name === 'unknown') return 'other';
+  if (fields.codec_type === 'audio') return Number(fields.channels) ? 'sound' : 'other';
+  if (fields.codec_type !== 'video' || !Number(fields.width)) return 'other';
+  const isLoneImage = packets === 1 && /^(mjpeg|png|bmp|webp|gif)$/.test(fields.codec_name ?? '');
+  return fields.attached_pic === '1' || fields.timed_thumbnails === '1' || isLoneImage ? 'cover' : 'picture';
+}
+
+/** The stream of its kind that a player would pick. */
+export const mainStream = (streams: Stream[], kind: Stream['kind']): Stream | undefined =>
+  streams
+    .filter((stream) => stream.kind === kind)
+    .toSorted((a, b) => Number(b.isDefault) - Number(a.isDefault) || b.width * b.height - a.width * a.height)[0];

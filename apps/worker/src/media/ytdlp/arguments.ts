@@ -1,0 +1,94 @@
+import type { Options } from '@reelpipe/contracts';
+
+/** The operator's own arguments come after `preferred`, and so can override those and no others. */
+export interface Arguments {
+  preferred: string[];
+  required: string[];
+}
+
+const words = (line: string): string[] => line.split(' ');
+
+export function commandLine(
+  { preferred, required }: Arguments,
+  { extra, proxy, cookieFile }: { extra: string[]; proxy: string; cookieFile: string },
+): string[] {
+  return [
+    ...words('--ignore-config --no-plugin-dirs --socket-timeout 20 --extractor-retries 1'),
+    ...['--no-js-runtimes', '--js-runtimes', `node:${process.execPath}`],
+    ...preferred,
+    ...extra,
+    ...words('--no-update --color never --no-wait-for-video'),
+    ...['--proxy', proxy, '--cookies', cookieFile],
+    // Given a manifest, ffmpeg can open connections that ignore the proxy. So yt-dlp is told that there is no ffmpeg.
+    ...['--ffmpeg-location', '/dev/null/none'],
+    ...required,
+  ];
+}
+
+const OVER_HTTP = "[url~='^https?://']";
+// `?` admits formats that do not state their codec, which outside WebM and Ogg is nearly always H.264.
+const LIKELY_H264 = "[vcodec~=?'^(avc|[hx]264)'][ext!=webm][ext!=ogv]";
+/** Large sites stop offering H.264 above this size. */
+const H264_CEILING = 1080;
+
+export function formatChoice({ media, maxHeight, audioFormat, keepCodecs }: Options): string[] {
+  const [picture, sound, either] = [`bv*${OVER_HTTP}`, `ba${OVER_HTTP}`, `b*${OVER_HTTP}`];
+  // `lang` puts the original sound ahead of dubbed tracks, and `res` is a picture's shorter side.
+  if (media === 'audio') {
+    const codec = { mp3: '', m4a: ',acodec:aac', opus: ',acodec:opus' }[audioFormat];
+    return ['-f', `${sound}/b${OVER_HTTP}/${either}`, '-S', `lang${codec},res:480`];
+  }
+  const withSound = (video: string): string => `${video}+${sound}/${video}[acodec!=?none]`;
+  const anyCodec = `${withSound(picture)}/${either}`;
+  if (keepCodecs) return ['-f', anyCodec, '-S', `lang,res:${maxHeight}`];
+  return [
+    ...['-f', maxHeight > H264_CEILING ? anyCodec : `${withSound(picture + LIKELY_H264)}/${anyCodec}`],
+    ...['-S', `lang,res:${maxHeight},hdr:sdr,vcodec:h264,fps,acodec:aac,channels:2`],
+  ];
+}
+
+export function discoverArguments(url: string, items: string, flat: boolean, options: Options): Arguments {
+  return {
+    preferred: formatChoice(options),
+    required: [
+      ...words('--dump-single-json --simulate --no-playlist --no-abort-on-error'),
+      ...[flat ? '--flat-playlist' : '--no-flat-playlist', '--playlist-items', items, '--', url],
+    ],
+  };
+}
+
+export interface FetchPlan {
+  infoFile: string;
+  /** Relative to the working folder, since yt-dlp expands `%` and `$` in a path. */
+  file: string;
+  /** Split a plain file into ranges, with aria2c. */
+  ranged: boolean;
+  connections: number;
+  skipMissingPieces: boolean;
+}
+
+export const PROGRESS_MARK = 'reelpipe-progress';
+const PROGRESS_FIELDS = ['downloaded_bytes', 'total_bytes', 'fragment_index', 'fragment_count'];
+
+export function fetchArguments({ infoFile, file, ranged, connections, skipMissingPieces }: FetchPlan): Arguments {
+  const aria2c = [
+    `--split=${connections} --max-tries=5 --retry-wait=1 --timeout=20 --connect-timeout=20`,
+    '--always-resume=false --auto-save-interval=5 --human-readable=false --truncate-console-readout=false',
+    // What was fetched is media, never a list of further things to fetch.
+    '--follow-metalink=false --follow-torrent=false --no-netrc',
+  ];
+  return {
+    preferred: [
+      ...words('--retries 3 --fragment-retries 2 --retry-sleep http:exp=0.25 --retry-sleep fragment:exp=0.25'),
+      ...['--concurrent-fragments', String(connections), '--downloader-args', `aria2c:${aria2c.join(' ')}`],
+    ],
+    required: [
+      ...['--load-info-json', infoFile, '--output', file, '--format', 'b*', '--fixup', 'never'],
+      // aria2c never sees a manifest: it would obey options hidden in the pieces' addresses.
+      ...['--downloader', 'native', '--downloader', `http:${ranged ? 'aria2c' : 'native'}`],
+      skipMissingPieces ? '--skip-unavailable-fragments' : '--abort-on-unavailable-fragments',
+      ...words('--continue --part --no-quiet --progress --newline --progress-delta 0.5 --progress-template'),
+      [`download:${PROGRESS_MARK}`, ...PROGRESS_FIELDS.map((field) => `%(progress.${field})s`)].join(' '),
+    ],
+  };
+}

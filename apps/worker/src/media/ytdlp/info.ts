@@ -1,0 +1,61 @@
+import { z } from 'zod';
+
+// A thousand extractors fill these fields in, and one odd value should not fail a download.
+const text = z.string().optional().catch(undefined);
+const number = z.number().optional().catch(undefined);
+
+/** One stream or file to fetch. Fields that are not named here go back to yt-dlp as they came. */
+export const formatSchema = z.looseObject({
+  url: z.string(),
+  format_id: text,
+  protocol: text,
+  vcodec: text,
+  acodec: text,
+  filesize: number,
+  cookies: text,
+  manifest_url: text,
+  fragment_base_url: text,
+  http_headers: z.record(z.string(), z.string()).optional().catch(undefined),
+  fragments: z
+    .array(z.looseObject({ url: text, path: text }))
+    .optional()
+    .catch(undefined),
+});
+export type Format = z.infer<typeof formatSchema>;
+
+/** A video, a playlist, or a playlist's reference to either. */
+export const resultSchema = z.looseObject({
+  _type: text,
+  id: text,
+  url: text,
+  webpage_url: text,
+  ie_key: text,
+  extractor_key: text,
+  title: text,
+  description: text,
+  uploader: text,
+  channel: text,
+  duration: number,
+  live_status: text,
+  protocol: text,
+  thumbnail: text,
+  thumbnails: z
+    .array(z.object({ url: z.string() }))
+    .optional()
+    .catch(undefined),
+  entries: z.array(z.unknown()).optional().catch(undefined),
+});
+export type Result = z.infer<typeof resultSchema>;
+
+/** What `discover` hands to `produce`. */
+export const infoSchema = z.object({
+  title: z.string().nullable(),
+  uploader: z.string().nullable(),
+  durationSeconds: z.number().nullable(),
+  /** Picture and sound together, or each on its own. */
+  formats: z.array(formatSchema).min(1),
+});
+export type Info = z.infer<typeof infoSchema>;
+
+export const isPlaylist = (result: Result): boolean => result._type === 'playlist' || result._type === 'multi_video';
+export const isReference = (result: Result): boolean => result._type === 'url' || result._type === 'url_transparent';
