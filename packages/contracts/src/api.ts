@@ -53,7 +53,12 @@ export const addQuerySchema = z.strictObject({
 });
 
 export const addReplySchema = z.object({
-  accepted: z.array(z.object({ url: z.string().describe('The link as it was given.'), id: idSchema })),
+  accepted: z.array(
+    z.object({
+      url: z.string().describe('For JSON, the string as sent. For text, the link in its one spelling.'),
+      id: idSchema,
+    }),
+  ),
   rejected: rejectedSchema,
 });
 export type AddReply = z.infer<typeof addReplySchema>;
@@ -74,7 +79,7 @@ export const archiveRequestSchema = z.object({
   ids: z
     .string()
     .describe('Ids, with commas between them. A playlist stands for its entries.')
-    .transform((ids) => ids.split(','))
+    .transform((ids) => ids.split(',', LIMITS.idsPerRequest + 1))
     .pipe(z.array(idSchema).max(LIMITS.idsPerRequest)),
   media: z.enum(['both', 'video', 'audio']).default('both'),
 });

@@ -1,5 +1,6 @@
 import { repeat, type DataSettings, type Logger } from '@reelpipe/runtime';
 import { Cookies } from './cookies.ts';
+import { Credentials } from './credentials.ts';
 import type { DownloadDocument } from './document.ts';
 import { DOWNLOAD_INDEXES, Downloads } from './downloads.ts';
 import { GalleryCache } from './gallery/cache.ts';
@@ -26,6 +27,7 @@ export interface Data {
   sites: Sites;
   metadata: SavedMetadata;
   cookies: Cookies;
+  credentials: Credentials;
   /** True for one caller in each span of `ms`, across all processes. */
   takeTurn(chore: string, ms: number): Promise<boolean>;
   health(): Promise<{ mongodb: boolean; redis: boolean }>;
@@ -61,6 +63,7 @@ export function openData({ settings, logger }: { settings: DataSettings; logger:
     sites: new Sites(redis),
     metadata: new SavedMetadata(redis),
     cookies: new Cookies(mongo),
+    credentials: new Credentials(mongo),
     takeTurn: async (chore, ms) =>
       (await redis.run((link) => link.set(`${KEYS}turn:${chore}`, 1, 'PX', Math.ceil(ms), 'NX'))) !== null,
     async health() {

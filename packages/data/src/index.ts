@@ -1,4 +1,5 @@
 export * from './commands.ts';
+export { looksLikeToken } from './credentials.ts';
 export * from './data.ts';
 export { IdentityTaken, type Change } from './downloads.ts';
 export { isDataOutage } from './outage.ts';

@@ -2,7 +2,7 @@
 const MOST_BYTES = 230;
 const RESERVED_ON_WINDOWS = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)[\d¹²³]) *(\.|$)/i;
 
-/** A name like the title that Windows, macOS and Linux all accept. */
+/** A name like the title that Windows, macOS and Linux all accept. A folder's has no extension. */
 export function fileNameFor(title: string | null, extension: string): string {
   const safe = (title ?? '')
     .toWellFormed()
@@ -16,7 +16,7 @@ export function fileNameFor(title: string | null, extension: string): string {
     .replace(/[<>*?]/g, '_')
     .replace(/^[ .~-]+/, '');
   const stem = shorten(safe, MOST_BYTES - extension.length - 2).replace(/[ .]+$/, '') || 'download';
-  return `${RESERVED_ON_WINDOWS.test(stem) ? '_' : ''}${stem}.${extension}`;
+  return `${RESERVED_ON_WINDOWS.test(stem) ? '_' : ''}${stem}${extension && '.'}${extension}`;
 }
 
 /** Cuts between whole characters as a reader sees them. */
