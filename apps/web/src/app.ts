@@ -1,0 +1,75 @@
+import { constants } from 'node:zlib';
+import compression from 'compression';
+import express, { type Express, type RequestHandler } from 'express';
+import { Access } from './guards/access.ts';
+import { refuseCrossSite } from './guards/cross-site.ts';
+import { securityHeaders } from './guards/headers.ts';
+import { refuseUnknownHost } from './guards/host.ts';
+import { limitWrites } from './guards/rate-limit.ts';
+import { mount } from './http/mount.ts';
+import { openApiRoute } from './http/openapi.ts';
+import { Refusal, sendProblem } from './http/problem.ts';
+import { Metrics } from './metrics.ts';
+import { servePage } from './page.ts';
+import { addRoute } from './routes/add.ts';
+import { archiveRoutes } from './routes/archive.ts';
+import { commandRoutes } from './routes/commands.ts';
+import { cookieRoutes } from './routes/cookies.ts';
+import { failedRoutes } from './routes/failed.ts';
+import { galleryRoutes } from './routes/gallery.ts';
+import { healthRoutes } from './routes/health.ts';
+import { mediaRoutes } from './routes/media.ts';
+import { operatorRoutes } from './routes/operator.ts';
+import { sessionRoutes } from './routes/session.ts';
+import { tokenRoutes } from './routes/tokens.ts';
+import type { Services } from './services.ts';
+
+export function createApp(services: Services, pageFolder: string): Express {
+  const { settings, logger } = services;
+  const access = new Access(services);
+  const metrics = new Metrics(services);
+  const probes = healthRoutes(services);
+  const routes = [
+    addRoute(services),
+    ...galleryRoutes(services),
+    ...commandRoutes(services),
+    ...mediaRoutes(services, metrics),
+    ...archiveRoutes(services, metrics),
+    ...operatorRoutes(services, metrics),
+    ...failedRoutes(services),
+    ...cookieRoutes(services),
+    ...sessionRoutes(access),
+    ...tokenRoutes(services),
+  ];
+  const writeLimit = limitWrites(settings.writesPerMinute);
+
+  return (
+    express()
+      .set('trust proxy', settings.trustProxy)
+      .set('etag', false)
+      .use(withoutBasePath(settings.basePath), metrics.timeRequests, securityHeaders)
+      // Probes come under whatever name an orchestrator or a load balancer uses.
+      .use(mount(probes, () => []))
+      .use(refuseUnknownHost(settings), refuseCrossSite)
+      .use(compression({ brotli: { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } } }))
+      .use(
+        mount([...routes, openApiRoute([...routes, ...probes], settings.basePath)], (route) =>
+          route.access === 'anyone' ? [] : [access.require(route.access), writeLimit],
+        ),
+      )
+      .use(servePage(pageFolder, settings.basePath))
+      .use(() => {
+        throw new Refusal(404, 'not_found', 'There is nothing at this address.');
+      })
+      .use(sendProblem(logger))
+  );
+}
+
+/** A proxy may pass the base path on or strip it. */
+const withoutBasePath =
+  (basePath: string): RequestHandler =>
+  (request, _response, next) => {
+    const rest = request.url.slice(basePath.length);
+    if (request.url.startsWith(basePath) && /^([/?]|$)/.test(rest)) request.url = rest.replace(/^\/?/, '/');
+    next();
+  };

@@ -1,0 +1,62 @@
+import { extname } from 'node:path';
+import { fileNameFor } from '@reelpipe/contracts';
+import type { Data, StoredFile } from '@reelpipe/data';
+
+export interface ArchiveFile extends StoredFile {
+  bucket: 'video' | 'audio';
+  /** Its place in the archive. */
+  path: string;
+  finishedAt: Date;
+}
+
+const RECORDS_AT_ONCE = 500;
+
+/** The finished files of some downloads, each once. A playlist's are in a folder. */
+export async function archiveFiles(
+  data: Data,
+  ids: string[],
+  buckets: ArchiveFile['bucket'][],
+): Promise<ArchiveFile[]> {
+  const files: ArchiveFile[] = [];
+  const seen = new Set<string>();
+  const unique = uniquePaths();
+
+  async function collect(wanted: string[], folder: string): Promise<void> {
+    for (let from = 0; from < wanted.length; from += RECORDS_AT_ONCE) {
+      const batch = wanted.slice(from, from + RECORDS_AT_ONCE);
+      const records = await data.downloads.findMany(batch);
+      for (const id of batch) {
+        const record = records.get(id);
+        if (!record || seen.has(id)) continue;
+        seen.add(id);
+        const { kind, state, title, finishedAt } = record;
+        // Folders do not nest, since Windows limits the length of a whole path.
+        if (kind === 'playlist') await collect(await data.downloads.entryIds(id), `${unique(fileNameFor(title, ''))}/`);
+        if (state !== 'finished' || !finishedAt) continue;
+        for (const bucket of buckets) {
+          const file = record.files[bucket];
+          if (file)
+            files.push({
+              ...file,
+              bucket,
+              finishedAt,
+              path: unique(folder + fileNameFor(title, extname(file.name).slice(1))),
+            });
+        }
+      }
+    }
+  }
+
+  await collect(ids, '');
+  return files;
+}
+
+/** Numbers a path that was given before, in any case of letters, as Windows and macOS would see it. */
+function uniquePaths(): (path: string) => string {
+  const uses = new Map<string, number>();
+  return function unique(path: string): string {
+    const count = (uses.get(path.toUpperCase()) ?? 0) + 1;
+    uses.set(path.toUpperCase(), count);
+    return count === 1 ? path : unique(path.replace(/(\.\w+)?$/, ` (${count})$1`));
+  };
+}

@@ -1,0 +1,94 @@
+import { isUtf8 } from 'node:buffer';
+import { hash, timingSafeEqual } from 'node:crypto';
+import { looksLikeToken } from '@reelpipe/data';
+import { parseCookie } from 'cookie';
+import type { CookieOptions, Request, RequestHandler, Response } from 'express';
+import { Refusal } from '../http/problem.ts';
+import type { Audience } from '../http/route.ts';
+import type { Services } from '../services.ts';
+import { Guesses } from './rate-limit.ts';
+
+const SESSION_MS = 90 * 24 * 3600 * 1000;
+
+const digest = (text: string): Buffer => hash('sha256', text.normalize(), 'buffer');
+
+/** Who may come in, when a password is set. */
+export class Access {
+  readonly #password: string | undefined;
+  readonly #basePath: string;
+  readonly #credentials: Services['data']['credentials'];
+  readonly #guesses = new Guesses();
+
+  constructor({ settings, data }: Services) {
+    this.#password = settings.password;
+    this.#basePath = settings.basePath;
+    this.#credentials = data.credentials;
+  }
+
+  get passwordRequired(): boolean {
+    return this.#password !== undefined;
+  }
+
+  require(audience: Exclude<Audience, 'anyone'>): RequestHandler {
+    return async (request, _response, next) => {
+      const caller = await this.identify(request);
+      if (!caller)
+        throw new Refusal(
+          401,
+          'unauthorized',
+          'Sign in, or send the password or an API token as "Authorization: Bearer …".',
+        );
+      if (audience === 'owner' && caller !== 'owner')
+        throw new Refusal(403, 'forbidden', 'An API token cannot do this. Sign in, or send the password.');
+      next();
+    };
+  }
+
+  /** The owner knows the password, or needs none. */
+  async identify(request: Request): Promise<'owner' | 'token' | null> {
+    if (this.#password === undefined) return 'owner';
+    const bearer = bearerOf(request);
+    if (bearer && looksLikeToken(bearer)) return (await this.#credentials.useToken(bearer)) ? 'token' : null;
+    if (bearer) return (await this.#guess(request, bearer, this.#password)) ? 'owner' : null;
+    const secret = secretOf(request);
+    return secret && (await this.#credentials.hasSession(secret, this.#password)) ? 'owner' : null;
+  }
+
+  async signIn(request: Request, response: Response, guess: string): Promise<void> {
+    if (this.#password === undefined) return;
+    if (!(await this.#guess(request, guess, this.#password)))
+      throw new Refusal(401, 'wrong_password', 'That is not the password.');
+    const expires = new Date(Date.now() + SESSION_MS);
+    const secret = await this.#credentials.startSession(this.#password, expires);
+    response.cookie(cookieName(request), secret, { ...this.#cookieOptions(request), expires });
+  }
+
+  async signOut(request: Request, response: Response): Promise<void> {
+    const secret = secretOf(request);
+    if (secret && this.#password !== undefined) await this.#credentials.endSession(secret, this.#password);
+    response.clearCookie(cookieName(request), this.#cookieOptions(request));
+  }
+
+  #guess(request: Request, guess: string, password: string): Promise<boolean> {
+    return this.#guesses.attempt(request, () => timingSafeEqual(digest(guess), digest(password)));
+  }
+
+  #cookieOptions(request: Request): CookieOptions {
+    const secure = request.secure || request.get('Origin')?.startsWith('https:');
+    return { httpOnly: true, sameSite: 'lax', path: `${this.#basePath}/`, secure };
+  }
+}
+
+/** A browser shares cookies between ports, and instances can run side by side. */
+const cookieName = (request: Request): string =>
+  `reelpipe_session${/:\d+$/.exec(request.host)?.[0].replace(':', '_') ?? ''}`;
+
+const secretOf = (request: Request): string | undefined =>
+  parseCookie(request.get('Cookie') ?? '')[cookieName(request)];
+
+/** curl sends a password's accents as UTF-8, and fetch as Latin-1. */
+function bearerOf(request: Request): string | undefined {
+  const text = /^Bearer +(.+)$/i.exec(request.get('Authorization') ?? '')?.[1];
+  const bytes = Buffer.from(text ?? '', 'latin1');
+  return text && isUtf8(bytes) ? bytes.toString() : text;
+}

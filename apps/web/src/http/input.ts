@@ -1,0 +1,79 @@
+import { MIMEType } from 'node:util';
+import { legacyHookDecode, normalizeEncoding } from '@exodus/bytes/encoding.js';
+import { LIMITS } from '@reelpipe/contracts';
+import express, { type Request, type RequestHandler } from 'express';
+import { z } from 'zod';
+import { Refusal } from './problem.ts';
+import type { BodyType, Route } from './route.ts';
+
+type Fields = Record<string, unknown>;
+
+const READERS: Record<BodyType, (text: string) => unknown> = {
+  'application/json': readJson,
+  'application/x-www-form-urlencoded': (text) => Object.fromEntries(new URLSearchParams(text)),
+  'text/plain': readPlainText,
+};
+
+export const readBytes: RequestHandler = express.raw({ type: () => true, limit: LIMITS.requestBytes });
+
+/** What a request holds, checked against its route's schemas. */
+export function readInput(route: Route, request: Request): { params: Fields; query: Fields; body: unknown } {
+  const params = route.params?.safeParse(request.params);
+  if (params?.error) throw new Refusal(404, 'not_found', 'There is nothing at this address.');
+  // Forms and templates send the fields that were left blank.
+  const filled = Object.fromEntries(Object.entries(request.query).filter(([, value]) => value !== ''));
+  return {
+    params: params?.data ?? {},
+    query: route.query ? check(route.query, filled, 'query') : {},
+    body: route.body && readBody(route.body, request),
+  };
+}
+
+function readBody(schemas: NonNullable<Route['body']>, request: Request): unknown {
+  const sent = contentType(request);
+  const type = (sent?.type === 'text' ? 'text/plain' : sent?.essence) as BodyType;
+  const schema = schemas[type];
+  if (!schema) {
+    const wanted = Object.keys(schemas).map((name) => `"Content-Type: ${name}"`);
+    throw new Refusal(415, 'unsupported_media_type', `Send this with ${wanted.join(' or ')}.`);
+  }
+  const charset = sent?.params.get('charset') ?? 'utf-8';
+  const encoding = normalizeEncoding(charset);
+  if (!encoding) throw new Refusal(415, 'unsupported_media_type', `The charset "${charset}" is unknown. Use UTF-8.`);
+  const text = legacyHookDecode((request.body as Buffer | undefined) ?? Buffer.alloc(0), encoding);
+  return check(schema, READERS[type](text), 'body');
+}
+
+function contentType(request: Request): MIMEType | undefined {
+  try {
+    return new MIMEType(request.get('Content-Type') ?? '');
+  } catch {
+    return undefined;
+  }
+}
+
+function readJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch (error) {
+    throw new Refusal(400, 'invalid_request', `The body is not JSON: ${(error as Error).message}.`);
+  }
+}
+
+function readPlainText(text: string): string {
+  if (!text.includes('\0') && !/^(%PDF-|\{\\rtf)/.test(text)) return text;
+  throw new Refusal(
+    400,
+    'unreadable_file',
+    'This is not plain text. Save it as a text or CSV file in UTF-8, and send that.',
+  );
+}
+
+function check<Schema extends z.ZodType>(schema: Schema, value: unknown, part: string): z.output<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const faults = result.error.issues
+    .slice(0, 3)
+    .map(({ path, message }) => `${z.core.toDotPath([part, ...path])}: ${message}.`);
+  throw new Refusal(400, 'invalid_request', faults.join(' '));
+}

@@ -1,0 +1,86 @@
+import { isIP } from 'node:net';
+import {
+  addQuerySchema,
+  addReplySchema,
+  addRequestSchema,
+  findLinks,
+  LIMITS,
+  optionsSchema,
+  parseLink,
+} from '@reelpipe/contracts';
+import type { AddReply, ParsedLink } from '@reelpipe/contracts';
+import { addCommands, downloadId } from '@reelpipe/data';
+import { mayFetch, type AllowedHost } from '@reelpipe/runtime';
+import { z } from 'zod';
+import { Refusal } from '../http/problem.ts';
+import { route, type Route } from '../http/route.ts';
+import { sendCommands } from '../send-commands.ts';
+import type { Services } from '../services.ts';
+
+export const addRoute = (services: Services): Route =>
+  route({
+    name: 'addDownloads',
+    summary: 'Add links. The reply comes once the broker has them. The query holds the options of a text body.',
+    method: 'post',
+    path: '/api/downloads',
+    query: addQuerySchema,
+    body: {
+      'application/json': addRequestSchema,
+      'text/plain': z.string().describe('Prose, a list, a CSV file or a yt-dlp batch file.'),
+    },
+    status: 202,
+    reply: addReplySchema,
+    async handle({ query, body }) {
+      const isText = typeof body === 'string';
+      if (!isText && Object.keys(query).length > 0)
+        throw new Refusal(
+          400,
+          'invalid_request',
+          'With a JSON body, put the options in its "options", not in the query.',
+        );
+      const { urls: links, options } = isText ? { urls: findLinks(body), options: optionsSchema.parse(query) } : body;
+      if (links.length > LIMITS.linksPerRequest) {
+        const detail = `This holds ${links.length} links, and a request may hold ${LIMITS.linksPerRequest}. Send them in parts.`;
+        throw new Refusal(413, 'too_many_links', detail);
+      }
+
+      const reply: AddReply = { accepted: [], rejected: [] };
+      const urls = new Set<string>();
+      for (const given of links) {
+        const link = admit(given, services.settings.allowHosts);
+        if ('error' in link) reply.rejected.push({ url: given, ...link.error });
+        else if (!(isText && urls.has(link.url))) {
+          urls.add(link.url);
+          reply.accepted.push({ url: isText ? link.url : given, id: downloadId(link.url, options) });
+        }
+      }
+      if (urls.size === 0) throw nothingAccepted(reply.rejected, body);
+      await sendCommands(services, addCommands([...urls], options));
+      return reply;
+    },
+  });
+
+/** Refuses at once what needs no name server to judge. Workers judge every connection that they make. */
+function admit(text: string, allowed: AllowedHost[]): ParsedLink {
+  const link = parseLink(text);
+  if ('error' in link) return link;
+  const { hostname: host, host: entry, port, protocol } = new URL(link.url);
+  const isLocalhost = /(^|\.)localhost$/.test(host);
+  if (!isLocalhost && !host.startsWith('[') && !isIP(host)) return link;
+  const destination = { host, port: Number(port || (protocol === 'https:' ? 443 : 80)) };
+  const addresses = isLocalhost ? ['127.0.0.1', '::1'] : [host];
+  if (addresses.some((address) => mayFetch(allowed, { ...destination, address }))) return link;
+  const message = `${entry} is a private address. To download from it, add it to REELPIPE_ALLOW_HOSTS.`;
+  return { error: { code: 'blocked_address', message } };
+}
+
+function nothingAccepted(rejected: AddReply['rejected'], body: unknown): Refusal {
+  const members = { accepted: [], rejected };
+  const [first] = rejected;
+  if (first) return new Refusal(400, first.code, first.message, { members });
+  const hasComments = typeof body === 'string' && /^[ \t]*[#;\]]/m.test(body);
+  const hint = hasComments
+    ? 'A line that begins with #, ; or ] is a comment.'
+    : 'A link looks like https://example.com/video.';
+  return new Refusal(400, 'invalid_url', `No link was found. ${hint}`, { members });
+}

@@ -1,0 +1,72 @@
+import type { Readable } from 'node:stream';
+import { archiveRequestSchema } from '@reelpipe/contracts';
+import type { Storage } from '@reelpipe/storage';
+import type { Response } from 'express';
+import { ZipFile } from 'yazl';
+import type { z } from 'zod';
+import { archiveFiles, type ArchiveFile } from '../archive-files.ts';
+import { Refusal } from '../http/problem.ts';
+import { route, type Route } from '../http/route.ts';
+import { attachment, sendBytes } from '../http/send-bytes.ts';
+import type { Metrics } from '../metrics.ts';
+import type { Services } from '../services.ts';
+
+export function archiveRoutes({ data, storage }: Services, metrics: Metrics): Route[] {
+  async function send({ ids, media }: z.output<typeof archiveRequestSchema>, response: Response): Promise<void> {
+    const files = await archiveFiles(data, ids, media === 'both' ? ['video', 'audio'] : [media]);
+    if (files.length === 0)
+      throw new Refusal(404, 'not_found', 'None of these downloads has a finished file of that kind.');
+    // Once the archive has begun, an outage can only cut it short.
+    await storage.ping();
+    const { bytes, size } = await zip(storage, files);
+    response.set({
+      'Content-Type': 'application/zip',
+      'Content-Length': size,
+      'Content-Disposition': attachment(`reelpipe-${new Date().toISOString().slice(0, 10)}.zip`),
+    });
+    if (response.req.method !== 'HEAD') return sendBytes(bytes, response, metrics.countSentBytes);
+    bytes.destroy();
+    response.end();
+  }
+
+  const shared = { path: '/api/archive', sends: { types: ['application/zip'] } };
+  return [
+    route({
+      ...shared,
+      name: 'getArchive',
+      summary: 'The finished files of some downloads, as one streamed ZIP',
+      method: 'get',
+      query: archiveRequestSchema,
+      handle: ({ query, response }) => send(query, response),
+    }),
+    route({
+      ...shared,
+      name: 'postArchive',
+      summary: 'The same ZIP, for more ids than an address holds',
+      method: 'post',
+      body: { 'application/x-www-form-urlencoded': archiveRequestSchema },
+      handle: ({ body, response }) => send(body, response),
+    }),
+  ];
+}
+
+/** Reads one file at a time. Media does not shrink, and leaving it as it is lets the size be known beforehand. */
+function zip(storage: Storage, files: ArchiveFile[]): Promise<{ bytes: Readable; size: number }> {
+  const archive = new ZipFile();
+  const bytes = archive.outputStream as Readable;
+  const fail = (error: unknown) => bytes.destroy(error as Error);
+  let reading: Readable | undefined;
+  archive.on('error', fail);
+  bytes.on('close', () => reading?.destroy());
+
+  for (const { bucket, name, size, path, finishedAt } of files) {
+    archive.addReadStreamLazy(path, { size, mtime: finishedAt, compress: false }, (deliver) => {
+      storage.read(bucket, name).then((source) => {
+        reading = source.on('error', fail);
+        if (bytes.destroyed) source.destroy();
+        else deliver(null, source);
+      }, fail);
+    });
+  }
+  return new Promise((resolve) => archive.end(undefined, (size = 0) => resolve({ bytes, size })));
+}

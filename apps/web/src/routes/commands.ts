@@ -1,0 +1,62 @@
+import { bulkRequestSchema, commandReplySchema, countSchema } from '@reelpipe/contracts';
+import { command } from '@reelpipe/data';
+import { route, type Route } from '../http/route.ts';
+import { sendCommands } from '../send-commands.ts';
+import type { Services } from '../services.ts';
+import { findDownload, idParams } from './gallery.ts';
+
+const LOOKUPS_AT_ONCE = 200;
+
+const ACTIONS = [
+  ['cancel', 'post', '/api/downloads/:id/cancel', 'Stop an unfinished download, or all of a playlist'],
+  ['retry', 'post', '/api/downloads/:id/retry', 'Run a failed or cancelled download again'],
+  ['delete', 'delete', '/api/downloads/:id', 'Remove a download and its files'],
+] as const;
+
+export const commandRoutes = (services: Services): Route[] => [
+  ...ACTIONS.map(([action, method, path, summary]) =>
+    route({
+      name: `${action}Download`,
+      summary,
+      method,
+      path,
+      params: idParams,
+      status: 202,
+      reply: commandReplySchema,
+      async handle({ params }) {
+        const { id } = await findDownload(services, params.id);
+        await sendCommands(services, [command(action, id)]);
+        return { id };
+      },
+    }),
+  ),
+  route({
+    name: 'changeDownloads',
+    summary: 'Cancel, retry or delete many downloads, or retry all that failed with one code. Unknown ids are skipped.',
+    method: 'post',
+    path: '/api/downloads/bulk',
+    body: { 'application/json': bulkRequestSchema },
+    status: 202,
+    reply: countSchema,
+    async handle({ body }) {
+      const ids =
+        'ids' in body
+          ? await knownIds(services, body.ids)
+          : await services.data.downloads.idsFailedWith(body.errorCode);
+      await sendCommands(
+        services,
+        ids.map((id) => command(body.action, id)),
+      );
+      return { count: ids.length };
+    },
+  }),
+];
+
+async function knownIds({ data }: Services, ids: string[]): Promise<string[]> {
+  const known = new Set<string>();
+  for (let from = 0; from < ids.length; from += LOOKUPS_AT_ONCE) {
+    const found = await Promise.all(ids.slice(from, from + LOOKUPS_AT_ONCE).map((id) => data.gallery.get(id)));
+    for (const download of found) if (download) known.add(download.id);
+  }
+  return [...known];
+}

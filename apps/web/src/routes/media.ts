@@ -1,0 +1,76 @@
+import { BUCKETS, fileNameFor, MEDIA_TYPES, parseObjectName } from '@reelpipe/contracts';
+import { StorageError, type ObjectInfo } from '@reelpipe/storage';
+import type { Request } from 'express';
+import { z } from 'zod';
+import { namesTag } from '../http/mount.ts';
+import { Refusal } from '../http/problem.ts';
+import { parseRange, type ByteRange } from '../http/range.ts';
+import { route, type Route } from '../http/route.ts';
+import { attachment, sendBytes } from '../http/send-bytes.ts';
+import type { Metrics } from '../metrics.ts';
+import type { Services } from '../services.ts';
+
+const WAYS = [
+  ['stream', 'A stored file, to play. Takes Range, If-Range and HEAD.'],
+  ['download', 'A stored file, named after its title. Takes Range, If-Range and HEAD.'],
+] as const;
+
+const missing = (): Refusal => new Refusal(404, 'not_found', 'There is no such file. It may have been deleted.');
+
+export const mediaRoutes = ({ data, storage }: Services, metrics: Metrics): Route[] =>
+  WAYS.map(([way, summary]) =>
+    route({
+      name: `${way}Media`,
+      summary,
+      method: 'get',
+      path: `/api/media/:bucket/${way}/:name`,
+      params: z.object({ bucket: z.enum(BUCKETS), name: z.string() }),
+      sends: { types: Object.values(MEDIA_TYPES), statuses: [206, 304] },
+      async handle({ params: { bucket, name }, request, response }) {
+        const ours = parseObjectName(name);
+        const file = ours && (await storage.stat(bucket, name));
+        if (!file) throw missing();
+        // A name is never used for other bytes.
+        const validators = { ETag: etagOf(file), 'Cache-Control': 'private, max-age=31536000, immutable' };
+        if (!namesTag(request.get('If-Match') ?? '*', validators.ETag))
+          throw new Refusal(412, 'precondition_failed', 'This is not the file that If-Match names.');
+        if (namesTag(request.get('If-None-Match'), validators.ETag)) {
+          response.status(304).set(validators).end();
+          return;
+        }
+
+        const range = rangeOf(request, file);
+        const title = way === 'download' ? ((await data.gallery.get(ours.id))?.title ?? null) : null;
+        const source =
+          request.method === 'HEAD' ? null : await storage.read(bucket, name, range).catch(deletedMeanwhile);
+
+        response.set({
+          ...validators,
+          'Last-Modified': file.lastModified.toUTCString(),
+          'Accept-Ranges': 'bytes',
+          'Content-Type': MEDIA_TYPES[ours.extension],
+          'Content-Length': range ? range.end - range.start + 1 : file.size,
+        });
+        if (range) response.status(206).set('Content-Range', `bytes ${range.start}-${range.end}/${file.size}`);
+        if (way === 'download') response.set('Content-Disposition', attachment(fileNameFor(title, ours.extension)));
+        if (source) await sendBytes(source, response, metrics.countSentBytes);
+        else response.end();
+      },
+    }),
+  );
+
+const etagOf = ({ etag }: ObjectInfo): string => `"${etag}"`;
+
+function rangeOf(request: Request, file: ObjectInfo): ByteRange | undefined {
+  const condition = request.get('If-Range');
+  if (condition && condition !== etagOf(file) && condition !== file.lastModified.toUTCString()) return undefined;
+  const range = parseRange(request.get('Range'), file.size);
+  if (range !== 'unsatisfiable') return range;
+  throw new Refusal(416, 'range_not_satisfiable', `That range is not within the file's ${file.size} bytes.`, {
+    headers: { 'Content-Range': `bytes */${file.size}` },
+  });
+}
+
+function deletedMeanwhile(error: unknown): never {
+  throw error instanceof StorageError && error.status === 404 ? missing() : error;
+}
