@@ -4,9 +4,10 @@ import { join } from 'node:path';
 import type { Logger, MediaSettings } from '@reelpipe/runtime';
 import { DownloadError } from '../download-error.ts';
 import { discover } from './discovery/discover.ts';
+import { fetchPoster } from './extras/poster.ts';
 import { diskFull, NO_SPACE } from './failures.ts';
 import { Encoders } from './output/encoders.ts';
-import { fetchPoster } from './output/poster.ts';
+
 import { produce } from './produce.ts';
 import { Reaper } from './reaper.ts';
 import type { Tools } from './tools.ts';

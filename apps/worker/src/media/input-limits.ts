@@ -17,4 +17,6 @@ export const mediaInput = (protocol: 'file' | 'pipe' = 'file'): string[] => [
   ...['-analyzeduration', '30M', '-probesize', '30M'],
 ];
 
+export const subtitleInput = (): string[] => only('webvtt srt ass sami subviewer', 'file');
+
 export const imageInput = (): string[] => [...only(IMAGES, 'file'), '-max_pixels', '40M'];

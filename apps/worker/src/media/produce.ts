@@ -1,6 +1,12 @@
-import { mkdir } from 'node:fs/promises';
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { within } from './extras/cues.ts';
+import { cutPoster } from './extras/poster.ts';
+import { fetchSubtitles, writeSubtitles } from './extras/subtitles.ts';
+import { keptSpan } from './output/clip.ts';
 import { convert } from './output/convert.ts';
 import { HeadStart } from './output/head-start.ts';
+import { POSTER_FILE } from './output/jobs.ts';
 import { fetchSource } from './source/fetch.ts';
 import { inspect } from './source/inspect.ts';
 import type { Tools } from './tools.ts';
@@ -12,12 +18,27 @@ export async function produce(tools: Tools, request: ProduceRequest): Promise<Pr
   await mkdir(request.folder, { recursive: true });
   await using headStart = new HeadStart(tools, request);
 
-  const { tracks, spaceBytes } = await fetchSource(tools, info, request, (track) =>
-    headStart.offer(track, info.durationSeconds),
-  );
+  const { tracks, spaceBytes } = await fetchSource(tools, info, request, (track) => headStart.offer(track, info));
   headStart.fetched();
+  const cues = await fetchSubtitles(tools, info, request);
   request.onFetched();
 
   const source = await inspect(tools, tracks, info.durationSeconds, request);
-  return await convert(tools, { source, info, headStart }, { ...request, spaceBytes });
+  const clip = keptSpan(source.seconds, info.section, request.options.clip);
+  const span = clip ?? { start: 0, end: source.seconds };
+  const chapters = within(info.chapters.length > 0 ? info.chapters : source.chapters, span);
+  const { subtitles, warnings } = await writeSubtitles(cues, span, request);
+
+  if (request.poster) await writeFile(join(request.folder, POSTER_FILE), request.poster);
+  const frame = request.poster ? null : await cutPoster(tools, source, span, request);
+  const ingredients = { source, clip, tags: { ...info, chapters }, poster: request.poster ?? frame, headStart };
+  const made = await convert(tools, ingredients, { ...request, spaceBytes });
+  return {
+    ...made,
+    poster: frame && POSTER_FILE,
+    durationSeconds: Math.round((span.end - span.start) * 1000) / 1000 || null,
+    subtitles,
+    chapters,
+    warnings: [...made.warnings, ...warnings],
+  };
 }

@@ -1,4 +1,4 @@
-import type { Options, Progress, Warning } from '@reelpipe/contracts';
+import type { Chapter, Moment, Options, Progress, Warning } from '@reelpipe/contracts';
 
 export interface Description {
   title: string | null;
@@ -39,6 +39,8 @@ interface Request {
 export interface DiscoverRequest extends Request {
   url: string;
   item: number | null;
+  /** Of a list that is known to run newest first, the newest entries will do. */
+  recentOnly?: boolean;
 }
 
 export interface ProduceRequest extends Request {
@@ -63,6 +65,9 @@ export interface Product {
   /** A frame, when the request had no poster. */
   poster: string | null;
   durationSeconds: number | null;
+  /** WebVTT files, with their words as plain text. */
+  subtitles: { language: string; file: string; cues: Moment[] }[];
+  chapters: Chapter[];
   warnings: Warning[];
 }
 

@@ -3,7 +3,7 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { reply, type Exchange } from './exchange.ts';
-import { feedPage, postPage, watchPage } from './pages.ts';
+import { feedPage, playerPage, postPage, subtitleFile, watchPage } from './pages.ts';
 import { RECIPES, type Recipe } from './recipes.ts';
 import { serveMedia } from './serve-media.ts';
 import { Visits, type Video } from './visits.ts';
@@ -41,6 +41,8 @@ export async function startSite({ port = 0, rate = Infinity, latency = 0, kinds 
     if (latency) await sleep(latency);
     if (section === 'watch' && second) watchPage(exchange, first, second);
     else if (section === 'media') await serveMedia(exchange, path, rate);
+    else if (section === 'player' && second) playerPage(exchange, first, second);
+    else if (section === 'subtitles' && second) subtitleFile(exchange, first, second);
     else if (section === 'feed') feedPage(exchange, first);
     else if (section === 'post') postPage(exchange, first);
     else if (section === 'redirect') reply(res, 302, { location: url.searchParams.get('to') ?? '/' });

@@ -15,6 +15,9 @@ export function watchPage({ req, res, url, visits, recipes }: Exchange, kind: st
   if (lacksCookie(req, faults.cookie)) return reply(res, 401);
 
   const ticket = faults.expire ? `?ticket=${read}` : '';
+  // yt-dlp finds subtitles only in a player, so the page then embeds one.
+  const path = faults.subtitles ? `player/${kind}/${id}` : `media/${kind}/${id}/${recipe[0]}${ticket}`;
+  const chapters = faults.chapters?.split(',').map((chapter) => chapter.split(/:(.*)/)) ?? [];
   const data = {
     '@context': 'https://schema.org',
     '@type': 'VideoObject',
@@ -22,7 +25,13 @@ export function watchPage({ req, res, url, visits, recipes }: Exchange, kind: st
     description,
     author: 'Test channel',
     duration: faults.duration && `PT${faults.duration}S`,
-    contentUrl: faults.media ?? `${url.origin}/media/${kind}/${id}/${recipe[0]}${ticket}`,
+    contentUrl: faults.media ?? `${url.origin}/${path}`,
+    hasPart: chapters.map(([start, name], index) => ({
+      '@type': 'Clip',
+      name,
+      startOffset: Number(start),
+      endOffset: Number(chapters[index + 1]?.[0] ?? 86_400),
+    })),
     thumbnailUrl: poster === 'none' ? undefined : new URL(poster, `${url.origin}/media/poster/${id}-poster/`).href,
   };
   const json = JSON.stringify(data).replaceAll('<', '\\u003c');
@@ -32,6 +41,26 @@ export function watchPage({ req, res, url, visits, recipes }: Exchange, kind: st
     HTML,
     `<!doctype html><title>Test site</title><script type="application/ld+json">${json}</script>`,
   );
+}
+
+export function playerPage({ res, visits, recipes }: Exchange, kind: string, id: string): ServerResponse {
+  const tracks = (visits.video(id).faults.subtitles ?? '').split(',').map((name) => {
+    const [language = '', ending = 'vtt'] = name.split('.');
+    return `<track kind="subtitles" srclang="${language}" src="/subtitles/${id}/${language}.${ending}">`;
+  });
+  const source = `/media/${kind}/${id}/${recipes.get(kind)?.[0] ?? ''}`;
+  return reply(res, 200, HTML, `<!doctype html><title>Player</title><video src="${source}">${tracks.join('')}</video>`);
+}
+
+/** One cue a second, each a word and the language. */
+export function subtitleFile({ res, visits }: Exchange, id: string, name: string): ServerResponse {
+  const { missing, words = 'alpha,bravo,charlie' } = visits.video(id).faults;
+  if (missing === name) return reply(res, 404);
+  const [language = '', ending] = name.split('.');
+  const time = (seconds: number): string => new Date(seconds * 1000).toISOString().slice(11, 23);
+  const cues = words.split(',').map((word, n) => `${n + 1}\n${time(n)} --> ${time(n + 1)}\n${word} (${language})\n`);
+  const text = ending === 'srt' ? cues.join('\n').replaceAll('.000', ',000') : ['WEBVTT\n', ...cues].join('\n');
+  return reply(res, 200, { 'content-type': 'text/plain; charset=utf-8' }, text);
 }
 
 /** Several videos under one address. */

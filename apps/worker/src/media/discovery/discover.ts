@@ -10,6 +10,10 @@ import { describe, toVideo } from './video.ts';
 
 /** A channel, its tab of playlists, and each of those. */
 const MAX_LIST_DEPTH = 3;
+/** A YouTube channel, one of its tabs of uploads, or its playlist of uploads. */
+const NEWEST_FIRST =
+  /^https:\/\/(www\.)?youtube\.com\/((@|channel\/|c\/|user\/)[^/?]+(\/(videos|shorts|streams))?\/?$|playlist\?list=UU(?!LP|PS|PV))/;
+const RECENT_ENTRIES = 100;
 
 export async function discover(tools: Tools, request: DiscoverRequest): Promise<DiscoveredVideo | DiscoveredPlaylist> {
   if (!/^https?:\/\//i.test(request.url)) {
@@ -26,11 +30,12 @@ export async function discover(tools: Tools, request: DiscoverRequest): Promise<
 
 async function read(
   { settings, ytdlp }: Tools,
-  { url, item, options, cookies, signal }: DiscoverRequest,
+  { url, item, recentOnly, options, cookies, signal }: DiscoverRequest,
 ): Promise<Result> {
   await using guard = await openGuard(settings);
   // One entry more than the limit shows that a list is too long, without reading the rest.
-  const items = item === null ? `1:${settings.maxPlaylistEntries + 1}` : String(item);
+  const count = recentOnly && NEWEST_FIRST.test(url) ? RECENT_ENTRIES : settings.maxPlaylistEntries + 1;
+  const items = item === null ? `1:${count}` : String(item);
   let json = 'null';
   const { succeeded, stderr } = await ytdlp({
     args: () => discoverArguments(url, items, item === null, options),

@@ -7,7 +7,7 @@ export interface ListedEntry extends PlaylistEntry {
 }
 
 /** yt-dlp passes notes to itself in a link's fragment. */
-export const withoutSmuggledData = (url: string): string => url.replace(/#__youtubedl_smuggle=.*/, '');
+const withoutSmuggledData = (url: string): string => url.replace(/#__youtubedl_smuggle=.*/, '');
 
 /** A playlist's entries, with those of the playlists that it holds in their place. */
 export function listEntries(playlist: Result, url: string): ListedEntry[] {

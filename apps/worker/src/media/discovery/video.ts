@@ -1,8 +1,10 @@
+import { parseLink } from '@reelpipe/contracts';
 import { z } from 'zod';
+import { chooseSubtitles } from '../extras/subtitle-choice.ts';
 import { checkDuration, liveStream } from '../failures.ts';
-import type { Description, DiscoveredVideo } from '../types.ts';
+import { checkClipStart } from '../output/clip.ts';
+import type { Description, DiscoveredVideo, DiscoverRequest } from '../types.ts';
 import { formatSchema, type Format, type Info, type Result } from '../ytdlp/info.ts';
-import { withoutSmuggledData } from './entries.ts';
 
 /** What yt-dlp's downloaders read besides a format's own fields. Extractors may set these on the video as a whole. */
 const FOR_DOWNLOADERS = [
@@ -22,21 +24,39 @@ export const describe = (result: Result): Description => ({
   posterUrl: result.thumbnail ?? result.thumbnails?.at(-1)?.url ?? null,
 });
 
-export function toVideo(video: Result, link: { url: string; item: number | null }, maxHours: number): DiscoveredVideo {
+/** Stands for "until the end" in JSON, which has no Infinity. */
+const FOR_EVER = Number.MAX_SAFE_INTEGER;
+
+export function toVideo(video: Result, request: DiscoverRequest, maxHours: number): DiscoveredVideo {
+  const { clip, subtitles: languages } = request.options;
   // The pieces of a stream that has only just ended cannot be listed ahead.
   if (/^is_(live|upcoming)$/.test(video.live_status ?? '') || video.protocol?.includes('generator')) throw liveStream();
   checkDuration(video.duration, maxHours);
+  // Pages round their lengths, so a near miss is left for the file to decide.
+  if (clip && video.duration && clip.start > video.duration + 1) checkClipStart(clip.start, video.duration);
+
   const description = describe(video);
   const durationSeconds = video.duration || null;
-  const { title, uploader } = description;
-  const info: Info = { title, uploader, durationSeconds, formats: chosenFormats(video) };
-  return {
-    kind: 'video',
-    ...description,
+  const formats = chosenFormats(video);
+  const { section_start: start, section_end: end, chapters = [] } = video;
+  const info: Info = {
+    title: description.title,
+    uploader: description.uploader,
     durationSeconds,
-    identity: identify(video, link),
-    info: JSON.stringify(info),
+    formats,
+    subtitles: chooseSubtitles(video, languages).map(({ language, file }) => ({
+      language,
+      file: { http_headers: formats[0]?.http_headers, cookies: formats[0]?.cookies, ...file },
+    })),
+    chapters: chapters.map((chapter, index) => ({
+      title: chapter.title ?? '',
+      startSeconds: chapter.start_time,
+      endSeconds: chapter.end_time ?? chapters[index + 1]?.start_time ?? FOR_EVER,
+    })),
+    section: start || end ? { start: start ?? 0, end: end ?? FOR_EVER } : null,
   };
+  const identity = JSON.stringify([...identify(video, request), info.section]);
+  return { kind: 'video', ...description, durationSeconds, identity, info: JSON.stringify(info) };
 }
 
 function chosenFormats(video: Result): Format[] {
@@ -58,11 +78,12 @@ const MAIN_SITES = /^(Youtube|Twitter|Facebook)/;
 /** They read any site's pages, and make an id up from a file name. */
 const GENERIC = /^(Generic|HTML5MediaEmbed|QuotedHTML)/;
 
-function identify(video: Result, link: { url: string; item: number | null }): string {
+function identify(video: Result, { url, item }: DiscoverRequest): unknown[] {
   const extractor = video.extractor_key ?? 'Generic';
-  const page = withoutSmuggledData(video.webpage_url ?? link.url);
-  if (!video.id || GENERIC.test(extractor)) return JSON.stringify([page, link.item]);
-  if (MAIN_SITES.test(extractor)) return JSON.stringify([extractor, video.id]);
+  const link = parseLink(video.webpage_url ?? url);
+  const page = 'url' in link ? link.url : url;
+  if (!video.id || GENERIC.test(extractor)) return [page, item];
+  if (MAIN_SITES.test(extractor)) return [extractor, video.id];
   // Self-hosted software counts its ids on each host, and some extractors give a page's videos one id.
-  return JSON.stringify([extractor, video.id, URL.parse(page)?.host.replace(/^(www|m)\./, ''), link.item]);
+  return [extractor, video.id, URL.parse(page)?.host.replace(/^(www|m)\./, ''), item];
 }

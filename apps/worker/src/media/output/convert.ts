@@ -7,26 +7,36 @@ import type { Source } from '../source/inspect.ts';
 import { together } from '../together.ts';
 import type { Tools } from '../tools.ts';
 import type { ProduceRequest, Product } from '../types.ts';
-import type { Info } from '../ytdlp/info.ts';
+import type { Span } from './clip.ts';
 import type { HeadStart } from './head-start.ts';
-import { AUDIO_TAGS_FILE, audioJob, POSTER_FILE, TAGS_FILE, videoJob } from './jobs.ts';
+import { AUDIO_TAGS_FILE, audioJob, TAGS_FILE, videoJob } from './jobs.ts';
 import { encodingAll, planOutputs, type Use, type VideoPlan } from './plan.ts';
-import { cutPoster } from './poster.ts';
+
 import { EncodingMeter } from './progress.ts';
-import { tagFile } from './tags.ts';
+import { tagFile, type Tags } from './tags.ts';
 
 type Output = 'video' | 'audio';
+
+interface Ingredients {
+  source: Source;
+  clip: Span | null;
+  tags: Tags;
+  /** Already in the folder. */
+  poster: Buffer | null;
+  headStart: HeadStart;
+}
 
 /** Makes the video and the audio file, side by side. */
 export async function convert(
   tools: Tools,
-  { source, info, headStart }: { source: Source; info: Info; headStart: HeadStart },
+  { source, clip, tags, poster, headStart }: Ingredients,
   request: ProduceRequest,
-): Promise<Product> {
+): Promise<Pick<Product, Output | 'warnings'>> {
   const { folder, options } = request;
-  const plan = planOutputs(source, options);
+  const plan = planOutputs(source, options, clip);
+  const { start, end } = clip ?? { start: 0, end: source.seconds };
   const meter = new EncodingMeter(
-    source.seconds,
+    end - start,
     (['video', 'audio'] as const).filter((output) => plan[output]),
   );
   const report = (output: Output, seconds: number): void =>
@@ -34,9 +44,6 @@ export async function convert(
   const sizes = { video: 0, audio: 0 };
   const outOfSpace = new AbortController();
   report(plan.video ? 'video' : 'audio', 0);
-
-  const poster = request.poster ?? (await cutPoster(tools, source, request));
-  if (request.poster) await writeFile(join(folder, POSTER_FILE), request.poster);
 
   async function make(output: Output, job: FfmpegJob, uses: Use[], signal: AbortSignal): Promise<string> {
     const isLong = uses.some(({ stream, copy }) => stream.kind === 'picture' && !copy);
@@ -48,7 +55,8 @@ export async function convert(
     };
     const { seconds } = await runFfmpeg(tools.reaper, job, { folder, signal, onWritten });
     // ffmpeg also ends well when its input stops being readable.
-    const due = Math.min(...uses.map(({ stream: { timeline } }) => Math.min(timeline.filled, timeline.seconds)));
+    const due =
+      Math.min(end, ...uses.flatMap(({ stream: { timeline } }) => [timeline.filled, timeline.seconds])) - start;
     if (seconds < due * 0.98 - 1 && !source.damage) {
       throw badMedia(`ffmpeg wrote ${seconds.toFixed(1)} s of ${due.toFixed(1)} s.`);
     }
@@ -58,9 +66,9 @@ export async function convert(
 
   async function makeVideo(video: VideoPlan, signal: AbortSignal): Promise<string> {
     const uses = video.sound ? [video.picture, video.sound] : [video.picture];
-    await writeFile(join(folder, TAGS_FILE), tagFile(info));
+    await writeFile(join(folder, TAGS_FILE), tagFile(tags));
     try {
-      return await make('video', videoJob(video), uses, signal);
+      return await make('video', videoJob(video, clip), uses, signal);
     } catch (error) {
       if (!isBadMedia(error) || !uses.some(({ copy }) => copy)) throw error;
       return makeVideo(encodingAll(video), signal);
@@ -69,12 +77,12 @@ export async function convert(
 
   async function makeAudio(audio: Use, signal: AbortSignal): Promise<string> {
     const { audioFormat } = options;
-    await writeFile(join(folder, AUDIO_TAGS_FILE), tagFile(info, audioFormat === 'opus' ? poster : null));
+    await writeFile(join(folder, AUDIO_TAGS_FILE), tagFile(tags, audioFormat === 'opus' ? poster : null));
     headStart.onWritten = ({ seconds }) => report('audio', seconds);
     const early = audio.copy ? null : await headStart.resultFor(source, signal);
-    const direct = { ...audio.stream, copy: audio.copy };
+    const direct = { ...audio.stream, copy: audio.copy, clip };
     try {
-      const from = early ? { file: early, index: 0, copy: true } : direct;
+      const from = early ? { file: early, index: 0, copy: true, clip: null } : direct;
       return await make('audio', audioJob(from, audioFormat, poster !== null), [audio], signal);
     } catch (error) {
       if (!isBadMedia(error)) throw error;
@@ -88,13 +96,7 @@ export async function convert(
     async (signal) => plan.audio && makeAudio(plan.audio, signal),
     async (signal) => plan.video && makeVideo(plan.video, signal),
   ]);
-  return {
-    video,
-    audio,
-    poster: poster && !request.poster ? POSTER_FILE : null,
-    durationSeconds: Math.round(source.seconds * 1000) / 1000 || null,
-    warnings: plan.warnings,
-  };
+  return { video, audio, warnings: plan.warnings };
 }
 
 const isBadMedia = (error: unknown): boolean => error instanceof DownloadError && error.code === 'bad_media';

@@ -6,6 +6,7 @@ import type { Source } from '../source/inspect.ts';
 import { isPlainFile, isRanged, sizeOf, type Track } from '../source/track.ts';
 import type { Tools } from '../tools.ts';
 import type { ProduceRequest } from '../types.ts';
+import type { Info } from '../ytdlp/info.ts';
 import type { Loan } from './encoders.ts';
 import { headStartJob } from './jobs.ts';
 
@@ -35,12 +36,12 @@ export class HeadStart implements AsyncDisposable {
   }
 
   /** Begins on this track if it holds sound that arrives in order and will need encoding. */
-  offer({ format, file, manifest }: Track, pageSeconds: number | null): void {
-    const { media, audioFormat } = this.#request.options;
+  offer({ format, file, manifest }: Track, { durationSeconds, section }: Info): void {
+    const { media, audioFormat, clip } = this.#request.options;
     const isInOrder = !isPlainFile(format) || (format.vcodec === 'none' && !isRanged(format));
     const mayBeCopied = { mp3: /^mp3/, m4a: /^(mp4a|aac|$)/, opus: /^opus/ }[audioFormat].test(format.acodec ?? '');
     if (this.#file || media === 'video' || format.acodec === 'none' || !isInOrder || mayBeCopied) return;
-    if ((manifest?.seconds ?? pageSeconds ?? 0) < MIN_SECONDS) return;
+    if (clip || section || (manifest?.seconds ?? durationSeconds ?? 0) < MIN_SECONDS) return;
     this.#loan = this.#tools.encoders.borrow();
     if (!this.#loan) return;
     this.#file = file;

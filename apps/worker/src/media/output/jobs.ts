@@ -1,7 +1,8 @@
 import type { Options } from '@reelpipe/contracts';
 import type { FfmpegJob } from '../ffmpeg.ts';
-import { imageInput, mediaInput } from '../input-limits.ts';
+import { imageInput, mediaInput, subtitleInput } from '../input-limits.ts';
 import type { Stream } from '../source/probe.ts';
+import { cutting, type Span } from './clip.ts';
 import { encodedSize, type VideoPlan } from './plan.ts';
 
 type AudioFormat = Options['audioFormat'];
@@ -16,13 +17,17 @@ const words = (line: string): string[] => line.split(' ');
 const fetched = (file: string, ...args: string[]): Input => ({ file, args: [...mediaInput(), ...args] });
 const tags = (file: string): Input => ({ file, args: ['-f', 'ffmetadata'] });
 
-// Surround sound is mixed down to stereo, and mono stays mono.
-const AT_MOST_STEREO = 'aformat=channel_layouts=mono|stereo';
-const SOUND_ENCODERS: Record<AudioFormat, string[]> = {
-  mp3: words(`-c:a libmp3lame -q:a 2 -af ${AT_MOST_STEREO}`),
-  m4a: words(`-c:a aac -b:a 192k -af ${AT_MOST_STEREO}:sample_rates=44100|48000`),
-  opus: words(`-c:a libopus -b:a 128k -af ${AT_MOST_STEREO}`),
+const SOUND_ENCODERS: Record<AudioFormat, string> = {
+  mp3: 'libmp3lame -q:a 2',
+  m4a: 'aac -b:a 192k',
+  opus: 'libopus -b:a 128k',
 };
+
+function encodeSound(format: AudioFormat, clip: Span | null): string[] {
+  // Surround sound is mixed down to stereo, and mono stays mono.
+  const shape = `aformat=channel_layouts=mono|stereo${format === 'm4a' ? ':sample_rates=44100|48000' : ''}`;
+  return ['-c:a', ...words(SOUND_ENCODERS[format]), '-af', [...cutting(clip, 'a').filters, shape].join()];
+}
 
 /** ffmpeg has already turned the picture upright when these filters see it. */
 function pictureFilters(stream: Stream, [width, height]: [number, number]): string {
@@ -38,23 +43,25 @@ function pictureFilters(stream: Stream, [width, height]: [number, number]): stri
   ].join();
 }
 
-export function videoJob({ container, picture, sound, maxHeight }: VideoPlan): FfmpegJob {
+export function videoJob({ container, picture, sound, maxHeight }: VideoPlan, clip: Span | null): FfmpegJob {
   const files = [...new Set([picture.stream.file, sound?.stream.file ?? picture.stream.file])];
   const map = ({ file, index }: Stream): string[] => ['-map', `${files.indexOf(file)}:${index}`];
+  const cut = cutting(clip);
+  const filters = [...cut.filters, pictureFilters(picture.stream, encodedSize(picture.stream, maxHeight))];
   const encodePicture = [
-    ...['-vf', `${pictureFilters(picture.stream, encodedSize(picture.stream, maxHeight))},format=yuv420p`],
+    ...['-vf', `${filters.join()},format=yuv420p`],
     // Every frame keeps its own time, so a varying rate is neither padded nor thinned.
     ...words('-c:v libx264 -preset veryfast -crf 21 -fps_mode vfr -enc_time_base:v 1:90000'),
   ];
   // Apple's players know HEVC only by this tag.
   const copyPicture = words(`-c:v copy${picture.stream.codec === 'hevc' && container === 'mp4' ? ' -tag:v hvc1' : ''}`);
   return {
-    inputs: [...files.map((file) => fetched(file, '-fflags', '+genpts')), tags(TAGS_FILE)],
+    inputs: [...files.map((file) => fetched(file, '-fflags', '+genpts', ...cut.input)), tags(TAGS_FILE)],
     args: [
       ...map(picture.stream),
       ...(picture.copy ? copyPicture : encodePicture),
-      ...(sound ? [...map(sound.stream), ...(sound.copy ? ['-c:a', 'copy'] : SOUND_ENCODERS.m4a)] : []),
-      ...['-map_metadata', String(files.length)],
+      ...(sound ? [...map(sound.stream), ...(sound.copy ? ['-c:a', 'copy'] : encodeSound('m4a', clip))] : []),
+      ...words(`-map_metadata ${files.length} -map_chapters ${files.length}`),
       ...(container === 'mp4' ? ['-movflags', '+faststart'] : []),
     ],
     output: `video.${container}`,
@@ -65,20 +72,21 @@ export interface AudioSource {
   file: string;
   index: number;
   copy: boolean;
+  clip: Span | null;
 }
 
-export function audioJob({ file, index, copy }: AudioSource, format: AudioFormat, hasPoster: boolean): FfmpegJob {
+export function audioJob({ file, index, copy, clip }: AudioSource, format: AudioFormat, hasPoster: boolean): FfmpegJob {
   // Ogg holds its cover in a tag.
   const cover = hasPoster && format !== 'opus';
   return {
     inputs: [
-      fetched(file),
+      fetched(file, ...cutting(clip).input),
       tags(AUDIO_TAGS_FILE),
       ...(cover ? [{ file: POSTER_FILE, args: ['-f', 'jpeg_pipe'] }] : []),
     ],
     args: [
-      ...words(`-map 0:${index} -map_metadata 1 -map_metadata:s:a -1`),
-      ...(copy ? ['-c:a', 'copy'] : SOUND_ENCODERS[format]),
+      ...words(`-map 0:${index} -map_metadata 1 -map_chapters 1 -map_metadata:s:a -1`),
+      ...(copy ? ['-c:a', 'copy'] : encodeSound(format, clip)),
       ...(cover
         ? [...words('-map 2 -c:v copy -disposition:v attached_pic -metadata:s:v'), 'comment=Cover (front)']
         : []),
@@ -92,8 +100,14 @@ export function audioJob({ file, index, copy }: AudioSource, format: AudioFormat
 /** Encodes the first sound stream of a file that is still arriving. */
 export const headStartJob = (format: AudioFormat): FfmpegJob => ({
   inputs: [{ file: 'pipe:0', args: mediaInput('pipe') }],
-  args: ['-map', '0:a:0', '-map_metadata', '-1', ...SOUND_ENCODERS[format]],
+  args: ['-map', '0:a:0', '-map_metadata', '-1', ...encodeSound(format, null)],
   output: `head-start.${format}`,
+});
+
+export const subtitleJob = (file: string): FfmpegJob => ({
+  inputs: [{ file, args: subtitleInput() }],
+  args: ['-c:s', 'subrip'],
+  output: 'converted.srt',
 });
 
 const POSTER_ARGS = words('-frames:v 1 -update 1 -q:v 4 -pix_fmt yuvj420p -map_metadata -1');

@@ -2,6 +2,7 @@ import type { Options, Warning } from '@reelpipe/contracts';
 import { DownloadError } from '../../download-error.ts';
 import type { Source } from '../source/inspect.ts';
 import type { Stream } from '../source/probe.ts';
+import type { Span } from './clip.ts';
 
 export interface Use {
   stream: Stream;
@@ -25,7 +26,7 @@ const FITS_MP4 = /^(h264|hevc|av1|vp9|aac|mp3|opus|flac|alac|ac3|eac3)$/;
 const AUDIO_CODECS = { mp3: 'mp3', m4a: 'aac', opus: 'opus' };
 
 /** Decides which files to make, and for each stream whether to copy or encode it. */
-export function planOutputs({ picture, sound, damage }: Source, options: Options): Plan {
+export function planOutputs({ picture, sound, damage }: Source, options: Options, clip: Span | null): Plan {
   if (!sound && options.media === 'audio') {
     throw new DownloadError('unsupported', 'This video has no sound. Add it again as a video.');
   }
@@ -38,6 +39,8 @@ export function planOutputs({ picture, sound, damage }: Source, options: Options
     warnings.push({ code: 'no_video', message: 'This recording has no picture, so it was saved as audio.' });
   }
   if (damage) warnings.push({ code: 'incomplete', message: `The recording is incomplete: ${damage}.` });
+  // A copy can be cut only at a key frame.
+  if (clip) return { video: video && encodingAll(video), audio: audio && { ...audio, copy: false }, warnings };
   return { video, audio, warnings };
 }
 

@@ -1,14 +1,25 @@
-interface Tags {
+import type { Chapter } from '@reelpipe/contracts';
+
+export interface Tags {
   title: string | null;
   uploader: string | null;
+  chapters: Chapter[];
 }
 
 /** Tags in ffmpeg's metadata format. They reach it in a file, since a title can be longer than any argument. */
-export function tagFile({ title, uploader }: Tags, oggCover: Buffer | null = null): string {
+export function tagFile({ title, uploader, chapters }: Tags, oggCover: Buffer | null = null): string {
   const tags = { title, artist: uploader, METADATA_BLOCK_PICTURE: oggCover && pictureBlock(oggCover) };
   const lines = Object.entries(tags).flatMap(([name, value]) => (value ? [`${name}=${escape(value)}`] : []));
-  return [';FFMETADATA1', ...lines, ''].join('\n');
+  return [';FFMETADATA1', ...lines, ...chapters.flatMap(chapterLines), ''].join('\n');
 }
+
+const chapterLines = ({ title, startSeconds, endSeconds }: Chapter): string[] => [
+  '[CHAPTER]',
+  'TIMEBASE=1/1000',
+  `START=${Math.round(startSeconds * 1000)}`,
+  `END=${Math.round(endSeconds * 1000)}`,
+  `title=${escape(title)}`,
+];
 
 const escape = (value: string): string =>
   value

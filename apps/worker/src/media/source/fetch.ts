@@ -21,6 +21,10 @@ export interface Fetched {
   spaceBytes: number;
 }
 
+const CONNECTIONS = 16;
+/** Many connections may be why the attempt before failed. */
+const CONNECTIONS_ON_RETRY = 4;
+
 /** Fetches picture and sound side by side. `onStart` learns of a track that is about to be fetched from its start. */
 export async function fetchSource(
   tools: Tools,
@@ -53,8 +57,8 @@ export async function fetchSource(
     checkDuration(track.manifest?.seconds, maxDurationHours);
     if (!leftovers.names.some((name) => name.startsWith(track.file))) onStart(track);
 
-    const isRetry = leftovers.names.length > 0;
-    const skippedPieces = await fetchTrack(tools, track, { ...request, guard, signal, isRetry, onTransferred });
+    const connections = leftovers.names.length > 0 ? CONNECTIONS_ON_RETRY : CONNECTIONS;
+    const skippedPieces = await fetchTrack(tools, track, { ...request, guard, signal, connections, onTransferred });
     const bytes = await sizeOf(join(folder, track.file));
     onTransferred({ bytes, total: bytes, isExact: true });
     return { ...track, bytes, skippedPieces };

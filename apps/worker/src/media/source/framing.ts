@@ -13,7 +13,7 @@ export async function hasBrokenFraming(path: string, isPieced: boolean): Promise
   await using file = await open(path);
   const { size } = await file.stat();
   const top = await read(file, 0, TS_PACKET + 1);
-  if (top[0] === TS_SYNC && top[TS_PACKET] === TS_SYNC) return endsWithinPacket(file, size);
+  if (top[0] === TS_SYNC && top[TS_PACKET] === TS_SYNC) return await endsWithinPacket(file, size);
   if (!FIRST_BOXES.test(top.toString('latin1', 4, 8))) return false;
 
   for (let offset = 0; offset < size;) {

@@ -1,5 +1,6 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { Chapter } from '@reelpipe/contracts';
 import { badMedia, checkDuration, incomplete } from '../failures.ts';
 import { together } from '../together.ts';
 import type { Tools } from '../tools.ts';
@@ -16,6 +17,7 @@ export interface Source {
   cover: Stream | undefined;
   hasOneSound: boolean;
   seconds: number;
+  chapters: Chapter[];
   /** What it lacks, when that has been accepted. */
   damage: string | null;
 }
@@ -61,7 +63,7 @@ export async function inspect(
   const seconds = Math.max(...tracks.map(lengthOf));
   checkDuration(seconds, settings.maxDurationHours);
   const hasOneSound = tracks.flatMap(({ streams }) => streams).filter(({ kind }) => kind === 'sound').length === 1;
-  return { picture, sound, cover, hasOneSound, seconds, damage };
+  return { picture, sound, cover, hasOneSound, seconds, chapters: tracks[0]?.chapters ?? [], damage };
 }
 
 async function isCostlyRepeat(folder: string, tracks: InspectedTrack[]): Promise<boolean> {

@@ -2,6 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { setPriority } from 'node:os';
 import { createInterface } from 'node:readline';
+import type { Chapter } from '@reelpipe/contracts';
 import { interrupted, notInstalled } from '../failures.ts';
 import { mediaInput } from '../input-limits.ts';
 import type { Reaper } from '../reaper.ts';
@@ -34,6 +35,7 @@ export interface Probe {
   /** The length that the file's header promises. */
   statedSeconds: number | null;
   streams: Stream[];
+  chapters: Chapter[];
   complaints: string[];
 }
 
@@ -42,6 +44,7 @@ const ENTRIES = [
   'stream=index,codec_type,codec_name,profile,width,height,sample_aspect_ratio,pix_fmt,level,field_order,color_transfer,channels',
   'stream_disposition=default,attached_pic,timed_thumbnails',
   'stream_side_data=rotation',
+  'chapter=start_time,end_time:chapter_tags=title',
   'format=format_name,duration',
 ].join(':');
 const MAX_COMPLAINTS = 50;
@@ -56,7 +59,7 @@ export async function probe(reaper: Reaper, folder: string, file: string, signal
   using _watch = reaper.watch(child.pid, signal);
   setPriority(child.pid, 19);
 
-  const result: Probe = { container: null, statedSeconds: null, streams: [], complaints: [] };
+  const result: Probe = { container: null, statedSeconds: null, streams: [], chapters: [], complaints: [] };
   const timelines: Timeline[] = [];
   const timeline = (index: string | undefined): Timeline => (timelines[Number(index)] ??= new Timeline());
   let isGuessed = false as boolean;
@@ -71,6 +74,7 @@ export async function probe(reaper: Reaper, folder: string, file: string, signal
       const { pts_time: pts, dts_time: dts, duration_time: duration, flags = '' } = fields;
       timeline(fields.stream_index).add({ pts: Number(pts), dts: Number(dts), duration: Number(duration), flags });
     } else if (line.startsWith('stream|')) result.streams.push(toStream(file, fields, timeline(fields.index)));
+    else if (line.startsWith('chapter|')) result.chapters.push(toChapter(line));
     else if (line.startsWith('format|')) {
       result.container = fields.format_name?.split(',')[0] ?? null;
       result.statedSeconds = Number(fields.duration) || null;
@@ -91,6 +95,16 @@ function parseFields(line: string): Fields {
     if (equals > 0) fields[field.slice(field.lastIndexOf(':', equals) + 1, equals)] = field.slice(equals + 1);
   }
   return fields;
+}
+
+/** A title is the one free text in the output, and so the one value with escapes. */
+function toChapter(line: string): Chapter {
+  const [, start, end, title = ''] = /start_time=([^|]*)\|end_time=([^|]*)(?:\|tag:title=(.*))?/is.exec(line) ?? [];
+  return {
+    title: title.replace(/\\(.)/g, (_escape, character: string) => (/[|\\]/.test(character) ? character : ' ')),
+    startSeconds: Number(start),
+    endSeconds: Number(end),
+  };
 }
 
 function toStream(file: string, fields: Fields, timeline: Timeline): Stream {

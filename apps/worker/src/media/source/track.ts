@@ -21,9 +21,6 @@ export interface Track {
 }
 
 export const SOURCE_PREFIX = 'source-';
-const CONNECTIONS = 16;
-/** Many connections may be why the attempt before failed. */
-const CONNECTIONS_ON_RETRY = 4;
 
 /** Fresh metadata has new addresses. The name stays the same while the bytes do, so that they are resumed. */
 export function trackFile({ format_id, protocol, filesize, fragments }: Format): string {
@@ -41,13 +38,17 @@ export const sizeOf = async (path: string): Promise<number> => (await stat(path)
 
 interface Fetch extends Pick<ProduceRequest, 'folder' | 'cookies' | 'lastAttempt' | 'signal'> {
   guard: Guard;
-  isRetry: boolean;
+  connections: number;
   onTransferred: (transferred: Transferred) => void;
 }
 
 /** Answers with the number of pieces that were left out, which only the last attempt allows. */
-export async function fetchTrack({ ytdlp }: Tools, { format, file }: Track, fetch: Fetch): Promise<number> {
-  const { folder, guard, cookies, signal } = fetch;
+export async function fetchTrack(
+  { ytdlp }: Tools,
+  { format, file }: Pick<Track, 'format' | 'file'>,
+  fetch: Fetch,
+): Promise<number> {
+  const { folder, guard, cookies, connections, signal } = fetch;
   const path = join(folder, file);
   const part = `${path}.part`;
   // aria2c fills a file out of order. Only its control file says which bytes are there, so it has a name of its own.
@@ -65,7 +66,7 @@ export async function fetchTrack({ ytdlp }: Tools, { format, file }: Track, fetc
           infoFile,
           JSON.stringify({ id: 'track', title: 'track', extractor: 'reelpipe', formats: [format] }),
         );
-        const connections = fetch.isRetry ? CONNECTIONS_ON_RETRY : CONNECTIONS;
+
         const skipMissingPieces = fetch.lastAttempt;
         return fetchArguments({ infoFile, file: ranged ? rangedFile : file, ranged, connections, skipMissingPieces });
       },
@@ -86,7 +87,7 @@ export async function fetchTrack({ ytdlp }: Tools, { format, file }: Track, fetc
   }
 
   if (existsSync(path)) return 0;
-  if (isRanged(format) && !existsSync(part)) {
+  if (connections > 1 && isRanged(format) && !existsSync(part)) {
     if (!existsSync(`${rangedPart}.aria2`)) await rm(rangedPart, { force: true });
     const complaint = await run(true);
     if (complaint === null) return rename(join(folder, rangedFile), path).then(() => 0);

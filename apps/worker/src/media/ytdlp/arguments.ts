@@ -31,7 +31,7 @@ const LIKELY_H264 = "[vcodec~=?'^(avc|[hx]264)'][ext!=webm][ext!=ogv]";
 /** Large sites stop offering H.264 above this size. */
 const H264_CEILING = 1080;
 
-export function formatChoice({ media, maxHeight, audioFormat, keepCodecs }: Options): string[] {
+function formatChoice({ media, maxHeight, audioFormat, keepCodecs }: Options): string[] {
   const [picture, sound, either] = [`bv*${OVER_HTTP}`, `ba${OVER_HTTP}`, `b*${OVER_HTTP}`];
   // `lang` puts the original sound ahead of dubbed tracks, and `res` is a picture's shorter side.
   if (media === 'audio') {
@@ -49,7 +49,11 @@ export function formatChoice({ media, maxHeight, audioFormat, keepCodecs }: Opti
 
 export function discoverArguments(url: string, items: string, flat: boolean, options: Options): Arguments {
   return {
-    preferred: formatChoice(options),
+    // Many extractors look for subtitles only when asked to write them.
+    preferred: [
+      ...formatChoice(options),
+      ...(options.subtitles.length > 0 ? ['--write-subs', '--write-auto-subs'] : []),
+    ],
     required: [
       ...words('--dump-single-json --simulate --no-playlist --no-abort-on-error'),
       ...[flat ? '--flat-playlist' : '--no-flat-playlist', '--playlist-items', items, '--', url],

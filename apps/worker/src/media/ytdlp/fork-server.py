@@ -32,7 +32,7 @@ import yt_dlp
 
 def warm_up():
     """Does, without the network, the importing and pattern compiling that every run would repeat."""
-    options = yt_dlp.parse_options(['--ignore-config', '--no-plugin-dirs', '--quiet', '--no-warnings']).ydl_opts
+    options = yt_dlp.parse_options('--ignore-config --simulate --quiet --no-warnings --format b*'.split()).ydl_opts
     # A library's YoutubeDL would load the user's plugins.
     yt_dlp.globals.plugin_dirs.value = []
     with yt_dlp.YoutubeDL(options) as ydl:
@@ -41,6 +41,7 @@ def warm_up():
         for name in ('Youtube', 'YoutubeTab', 'Twitter', 'Facebook'):
             ydl.get_info_extractor(name)
         ydl.get_info_extractor('Generic')._extract_embeds('https://warm.invalid/', '<html></html>')
+        ydl.process_ie_result({'id': 'warm', 'title': 'warm', 'extractor': 'warm', 'url': 'https://warm.invalid/a.mp4'})
     yt_dlp.globals.all_plugins_loaded.value = False
 
 

@@ -1,3 +1,4 @@
+import { chapterSchema } from '@reelpipe/contracts';
 import { z } from 'zod';
 
 // A thousand extractors fill these fields in, and one odd value should not fail a download.
@@ -23,6 +24,9 @@ export const formatSchema = z.looseObject({
 });
 export type Format = z.infer<typeof formatSchema>;
 
+export const subtitleSchema = z.looseObject({ ext: text, url: text, data: text });
+export type Subtitle = z.infer<typeof subtitleSchema>;
+
 /** A video, a playlist, or a playlist's reference to either. */
 export const resultSchema = z.looseObject({
   _type: text,
@@ -36,6 +40,12 @@ export const resultSchema = z.looseObject({
   uploader: text,
   channel: text,
   duration: number,
+  section_start: number,
+  section_end: number,
+  chapters: z
+    .array(z.object({ title: text, start_time: z.number(), end_time: number }))
+    .optional()
+    .catch(undefined),
   live_status: text,
   protocol: text,
   thumbnail: text,
@@ -54,6 +64,10 @@ export const infoSchema = z.object({
   durationSeconds: z.number().nullable(),
   /** Picture and sound together, or each on its own. */
   formats: z.array(formatSchema).min(1),
+  subtitles: z.array(z.object({ language: z.string(), file: subtitleSchema })),
+  chapters: z.array(chapterSchema),
+  /** The part of the media that the link stands for. */
+  section: z.object({ start: z.number(), end: z.number() }).nullable(),
 });
 export type Info = z.infer<typeof infoSchema>;
 

@@ -3,15 +3,17 @@ import { join } from 'node:path';
 import { runFfmpeg } from '../ffmpeg.ts';
 import { get } from '../network/get.ts';
 import { openGuard } from '../network/guard.ts';
+import type { Span } from '../output/clip.ts';
+import { frameJob, imageJob, POSTER_FILE } from '../output/jobs.ts';
 import type { Source } from '../source/inspect.ts';
 import type { Tools } from '../tools.ts';
-import { frameJob, imageJob, POSTER_FILE } from './jobs.ts';
+import { asExtra } from './as-extra.ts';
 
 const MAX_IMAGE_BYTES = 20e6;
 const HEADERS = { 'user-agent': 'Mozilla/5.0 (compatible; Reelpipe)', accept: 'image/*' };
 
 export async function fetchPoster(tools: Tools, url: string, signal: AbortSignal): Promise<Buffer | null> {
-  return asExtra(tools, signal, async () => {
+  return asExtra(tools.logger, signal, async () => {
     await using guard = await openGuard(tools.settings);
     const reply = await get(guard, url, { headers: HEADERS, maxBytes: MAX_IMAGE_BYTES, signal });
     if (!reply?.body) return null;
@@ -25,7 +27,8 @@ export async function fetchPoster(tools: Tools, url: string, signal: AbortSignal
 /** Writes a frame, or a song's own cover, as the poster. */
 export async function cutPoster(
   tools: Tools,
-  { picture, cover, seconds }: Source,
+  { picture, cover }: Source,
+  { start, end }: Span,
   { folder, signal }: { folder: string; signal: AbortSignal },
 ): Promise<Buffer | null> {
   const stream = picture ?? cover;
@@ -33,27 +36,12 @@ export async function cutPoster(
   using _turn = await tools.encoders.turn(false, signal);
   await rm(join(folder, POSTER_FILE), { force: true });
   // Videos often open on black. Where seeking finds nothing, the first frame will do.
-  for (const atSeconds of picture ? [Math.min(seconds / 10, 30), 0] : [0]) {
-    const poster = await asExtra(tools, signal, async () => {
+  for (const atSeconds of picture ? [start + Math.min((end - start) / 10, 30), 0] : [0]) {
+    const poster = await asExtra(tools.logger, signal, async () => {
       await runFfmpeg(tools.reaper, frameJob(stream, atSeconds), { folder, signal });
       return readFile(join(folder, POSTER_FILE));
     });
     if (poster) return poster;
   }
   return null;
-}
-
-/** A poster never fails a download. */
-async function asExtra(
-  { logger }: Tools,
-  signal: AbortSignal,
-  make: () => Promise<Buffer | null>,
-): Promise<Buffer | null> {
-  try {
-    return await make();
-  } catch (error) {
-    signal.throwIfAborted();
-    logger.debug({ err: error }, 'No poster could be made');
-    return null;
-  }
 }
