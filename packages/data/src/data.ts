@@ -8,12 +8,13 @@ import { Gallery } from './gallery/gallery.ts';
 import { CacheUpkeep } from './gallery/upkeep.ts';
 import { Mongo } from './mongo.ts';
 import { isDataOutage } from './outage.ts';
-import { ignoreOutage, KEYS, RedisLink } from './redis.ts';
+import { ignoreOutage, RedisLink } from './redis.ts';
 import { Retention } from './retention.ts';
 import { SavedMetadata } from './saved-metadata.ts';
 import { Sites } from './sites.ts';
 import { Subscriptions } from './subscriptions.ts';
 import { Transcripts } from './transcripts.ts';
+import { Turns } from './turns.ts';
 
 const UPKEEP_MS = 1000;
 
@@ -28,8 +29,7 @@ export interface Data {
   metadata: SavedMetadata;
   cookies: Cookies;
   credentials: Credentials;
-  /** True for one caller in each span of `ms`, across all processes. */
-  takeTurn(chore: string, ms: number): Promise<boolean>;
+  turns: Turns;
   health(): Promise<{ mongodb: boolean; redis: boolean }>;
   close(): Promise<void>;
 }
@@ -64,8 +64,7 @@ export function openData({ settings, logger }: { settings: DataSettings; logger:
     metadata: new SavedMetadata(redis),
     cookies: new Cookies(mongo),
     credentials: new Credentials(mongo),
-    takeTurn: async (chore, ms) =>
-      (await redis.run((link) => link.set(`${KEYS}turn:${chore}`, 1, 'PX', Math.ceil(ms), 'NX'))) !== null,
+    turns: new Turns(redis),
     async health() {
       const [database, memory] = await Promise.allSettled([mongo.ping(), redis.run((link) => link.ping())]);
       return { mongodb: database.status === 'fulfilled', redis: memory.status === 'fulfilled' };

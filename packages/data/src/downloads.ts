@@ -70,6 +70,12 @@ export class Downloads {
     return new Map(records.map((record) => [record.id, record]));
   }
 
+  /** Tombstones too. */
+  async findManyAny(ids: string[]): Promise<Map<string, Versioned>> {
+    const records = await (await this.#collection()).find<Versioned>({ _id: { $in: ids } }, AS_RECORD).toArray();
+    return new Map(records.map((record) => [record.id, record]));
+  }
+
   async findByIdentity(identity: string): Promise<Versioned<DownloadRecord> | null> {
     return (await this.#read({ identity: { $eq: identity, $gt: '' } }))[0] ?? null;
   }
@@ -107,9 +113,10 @@ export class Downloads {
       .toArray();
   }
 
-  /** The playlists that have entries waiting for their turn. */
-  async playlistsWithHeldEntries(): Promise<string[]> {
-    return (await this.#collection()).distinct('playlists', { state: 'held' });
+  /** The playlists that are unfinished, or that have entries waiting for their turn. */
+  async openPlaylists(): Promise<Set<string>> {
+    const withHeld = await (await this.#collection()).distinct('playlists', { state: 'held' });
+    return new Set([...withHeld, ...(await this.#ids({ state: 'downloading', kind: 'playlist' }))]);
   }
 
   async storedBytes(): Promise<number> {

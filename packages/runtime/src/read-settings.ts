@@ -6,6 +6,13 @@ export class SettingError extends Error {
   override name = 'SettingError';
 }
 
+/** For a setting that reads well but names a folder or port that the system refuses. */
+export const unusable =
+  (name: string) =>
+  (cause: unknown): never => {
+    throw new SettingError(`${name} cannot be used: ${(cause as Error).message}.`, { cause });
+  };
+
 /** `s3AccessKey` is read from `REELPIPE_S3_ACCESS_KEY`. */
 export const settingName = (key: string): string => `REELPIPE_${key.replace(/[A-Z]/g, '_$&').toUpperCase()}`;
 
@@ -25,9 +32,13 @@ function readText(name: string, env: NodeJS.ProcessEnv): string | undefined {
   const file = env[`${name}_FILE`];
   if (!file) return env[name] || undefined;
   if (env[name]) throw new SettingError(`${name} and ${name}_FILE are both set. Keep one of them.`);
+  let text;
   try {
-    return readFileSync(file, 'utf8').trim() || undefined;
+    text = readFileSync(file, 'utf8').trim();
   } catch (cause) {
     throw new SettingError(`${name}_FILE names a file that cannot be read: ${(cause as Error).message}.`, { cause });
   }
+  // Taking it as unset would turn a password off.
+  if (!text) throw new SettingError(`${name}_FILE names an empty file.`);
+  return text;
 }

@@ -1,0 +1,90 @@
+import { join } from 'node:path';
+import { type Command, type WorkerDetails } from '@reelpipe/contracts';
+import { openData } from '@reelpipe/data';
+import type { Client } from '@reelpipe/pipeline';
+import {
+  createLogger,
+  freeBytes,
+  readSettings,
+  runService,
+  serverSettings,
+  unusable,
+  workerSettings,
+} from '@reelpipe/runtime';
+import { openStorage } from '@reelpipe/storage';
+import { downloadsPipeline } from './downloads-pipeline.ts';
+import { createMedia } from './media/index.ts';
+import { Metrics } from './metrics.ts';
+import { observe } from './observe.ts';
+import { Scratch } from './scratch.ts';
+import type { Services } from './services.ts';
+import { keepCheckingSubscriptions } from './subscriptions/schedule.ts';
+import { keepSweeping } from './sweep/sweep.ts';
+import { webhooksPipeline } from './webhooks/webhooks-pipeline.ts';
+
+await runService(async () => {
+  const servers = readSettings(serverSettings);
+  const settings = readSettings(workerSettings);
+  const { workerId, webhookUrl, webhookSecret } = settings;
+  const logger = createLogger(workerId, settings.logLevel);
+
+  const scratch = new Scratch(join(settings.scratchDir, workerId));
+  await scratch.prepare().catch(unusable('REELPIPE_SCRATCH_DIR'));
+  if (settings.storageDir) await freeBytes(settings.storageDir).catch(unusable('REELPIPE_STORAGE_DIR'));
+  const data = openData({ settings: servers, logger });
+  const media = await createMedia({ settings, logger });
+  const metrics = new Metrics();
+  const broker = {
+    url: servers.amqpUrl,
+    workerId,
+    graceMs: settings.drainSeconds * 1000,
+    onWaiting: (err: Error) => logger.warn({ err }, 'Waiting for RabbitMQ'),
+  };
+
+  const webhooks = webhookUrl && webhookSecret ? await webhooksPipeline(webhookUrl, webhookSecret).run(broker) : null;
+  const starting = Promise.withResolvers<Client<Command>>();
+  const services: Services = {
+    settings,
+    logger,
+    data,
+    storage: openStorage(servers),
+    media,
+    scratch,
+    metrics,
+    send: async (commands) => {
+      if (commands.length > 0) await (await starting.promise).publish(commands);
+    },
+    sendWebhook: webhooks && ((webhook) => webhooks.publish(webhook)),
+  };
+  const downloads = await downloadsPipeline(services).run({
+    ...broker,
+    steps: settings.steps,
+    scale: {
+      register: settings.scaleRegister,
+      metadata: settings.scaleMetadata,
+      download: settings.scaleDownload,
+      upload: settings.scaleUpload,
+      cleanup: settings.scaleCleanup,
+    },
+    details: async (): Promise<WorkerDetails> => ({
+      freeBytes: await freeBytes(scratch.root).catch(() => null),
+      ytdlpVersion: media.ytdlpVersion(),
+    }),
+  });
+  starting.resolve(downloads);
+  observe(downloads, services);
+  if (webhooks) observe(webhooks, services);
+  await metrics.serve(settings, downloads);
+
+  const stopping = new AbortController();
+  void keepSweeping(services, downloads, stopping.signal);
+  const checks = settings.steps.includes('metadata') ? keepCheckingSubscriptions(services, stopping.signal) : null;
+  logger.info({ steps: settings.steps }, 'Worker started');
+
+  return async () => {
+    stopping.abort();
+    await Promise.all([downloads.stop(), checks]);
+    await Promise.all([webhooks?.stop(), media.close(), data.close()]);
+    logger.info('Worker stopped');
+  };
+});

@@ -1,0 +1,36 @@
+import type { Progress } from '@reelpipe/contracts';
+import type { Services } from '../services.ts';
+import type { Run } from './run.ts';
+
+const EVERY_MS = 400;
+
+type Stage = 'downloading' | 'encoding' | 'uploading';
+
+/** Reports in the background, one write at a time and always the latest. A new stage goes to the record itself. */
+export async function withProgress<Result>(
+  { data }: Services,
+  run: Run,
+  work: (report: (state: Stage, progress: Progress) => void) => Promise<Result>,
+): Promise<Result> {
+  let latest: { state: Stage; progress: Progress } | undefined;
+  let writing: Promise<void> | undefined;
+  const write = async (): Promise<void> => {
+    if (!latest) return;
+    const { state } = latest;
+    await data.gallery.setProgress(run.job.id, { ...latest, run: run.job.run });
+    if (run.record.state !== state) await run.write({ state });
+  };
+  const flush = (): void => {
+    // Progress never fails a download. An outage or a cancel shows at the step's own next write.
+    writing ??= write()
+      .catch(() => undefined)
+      .finally(() => (writing = undefined));
+  };
+  const timer = setInterval(flush, EVERY_MS);
+  try {
+    return await work((state, progress) => (latest = { state, progress }));
+  } finally {
+    clearInterval(timer);
+    await writing;
+  }
+}

@@ -1,0 +1,43 @@
+import type { Command } from '@reelpipe/contracts';
+import { isLive, newToken, startCommand } from '@reelpipe/data';
+import type { Status } from '@reelpipe/pipeline';
+import { inBatches } from '../library/in-batches.ts';
+import { restarted } from '../library/transitions.ts';
+import type { Services } from '../services.ts';
+
+/**
+ * Restarts what the broker lost. A record is lost when the pipeline held no message at two looks in a row and the record
+ * did not change between them. A wrong guess is harmless: the new run supersedes the old.
+ */
+export function lostRunFinder({ data, send, logger }: Services, status: () => Promise<Status>): () => Promise<void> {
+  let earlier: { at: number; versions: Map<string, number> } | null = null;
+
+  return async () => {
+    const suspects = earlier;
+    earlier = null;
+    const at = Date.now();
+    if ((await status()).steps.some(({ waiting, running }) => waiting + running > 0)) return;
+    const jobs = (await data.downloads.unfinished()).filter(({ entries }) => entries === null);
+    earlier = { at, versions: new Map(jobs.map(({ id, version }) => [id, version])) };
+    if (!suspects) return;
+
+    const starts = await inBatches(
+      jobs.filter(({ id, version }) => suspects.versions.get(id) === version),
+      async ({ id, version }): Promise<Command[]> => {
+        const run = newToken();
+        const { before, after } = await data.downloads.change(id, (record) =>
+          isLive(record) && record.version === version ? restarted(record, run) : undefined,
+        );
+        return before === after ? [] : [startCommand({ id, run })];
+      },
+    );
+    await resend(starts.flat());
+    // Requests that were accepted, and lost before they had a record.
+    await resend(await data.gallery.pendingBefore(suspects.at));
+  };
+
+  async function resend(commands: Command[]): Promise<void> {
+    for (const { id } of commands) logger.warn({ downloadId: id }, 'Restarting a download that the broker lost');
+    await send(commands);
+  }
+}

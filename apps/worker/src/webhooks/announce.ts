@@ -1,0 +1,18 @@
+import { MESSAGE_FORMAT } from '@reelpipe/contracts';
+import { isLive, present, type Versioned } from '@reelpipe/data';
+import type { Services } from '../services.ts';
+
+/** Queues the webhook for a download that has ended. The record notes that last, so a crash repeats an event but loses none. */
+export async function announce({ data, sendWebhook }: Services, record: Versioned | null): Promise<void> {
+  if (!sendWebhook || !isLive(record) || record.announced || !['finished', 'failed'].includes(record.state)) return;
+  const { id, version, state } = record;
+  const body = JSON.stringify({
+    type: `download.${state}`,
+    timestamp: new Date().toISOString(),
+    data: present(record),
+  });
+  await sendWebhook({ format: MESSAGE_FORMAT, downloadId: id, eventId: `msg_${id}_${version}`, body });
+  await data.downloads.change(id, (now) =>
+    isLive(now) && now.run === record.run && now.state === state ? { ...now, announced: true } : undefined,
+  );
+}
