@@ -1,1 +1,4 @@
 export * from './site/index.ts';
+export { freePort, type ServerName } from '@reelpipe/stack';
+export * from './servers.ts';
+export * from './tcp-proxy.ts';

@@ -1,0 +1,8 @@
+export * from './configure-servers.ts';
+export { isHomeInUse, writePrivateFile } from './home.ts';
+export { isRunning } from './marked-processes.ts';
+export * from './ports.ts';
+export { AVX_ADVICE } from './servers/mongodb.ts';
+export * from './stack-error.ts';
+export type { Program, Supervised } from './supervised.ts';
+export * from './supervisor.ts';

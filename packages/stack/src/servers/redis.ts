@@ -1,0 +1,25 @@
+import { join } from 'node:path';
+import { writePrivateFile } from '../home.ts';
+import { LOOPBACK } from '../ports.ts';
+import { exchange, type Place, type Server } from './server.ts';
+
+export async function redis({ folder, secret, port }: Place): Promise<Server> {
+  const redisPort = await port('redis');
+  const config = [
+    `bind ${LOOPBACK}`,
+    `port ${redisPort}`,
+    `requirepass ${secret}`,
+    'save ""',
+    'appendonly no',
+    // A new title overwrites the environment, by which the supervisor knows its processes.
+    'set-proc-title no',
+  ];
+  await writePrivateFile(join(folder, 'redis.conf'), `${config.join('\n')}\n`);
+  return {
+    command: 'redis-server',
+    args: ['redis.conf'],
+    env: {},
+    isReady: async () => (await exchange(redisPort, `AUTH ${secret}\r\n`)).toString().startsWith('+OK'),
+    settings: { REELPIPE_REDIS_URL: `redis://:${secret}@${LOOPBACK}:${redisPort}` },
+  };
+}
