@@ -2,13 +2,14 @@ import { constants } from 'node:zlib';
 import compression from 'compression';
 import express, { type Express, type RequestHandler } from 'express';
 import { Access } from './guards/access.ts';
-import { refuseCrossSite } from './guards/cross-site.ts';
+import { admitOrigins, refuseCrossSite } from './guards/cross-site.ts';
 import { securityHeaders } from './guards/headers.ts';
 import { refuseUnknownHost } from './guards/host.ts';
 import { limitWrites } from './guards/rate-limit.ts';
 import { mount } from './http/mount.ts';
 import { openApiRoute } from './http/openapi.ts';
 import { Refusal, sendProblem } from './http/problem.ts';
+import type { Route } from './http/route.ts';
 import { Metrics } from './metrics.ts';
 import { servePage } from './page.ts';
 import { addRoute } from './routes/add.ts';
@@ -16,11 +17,15 @@ import { archiveRoutes } from './routes/archive.ts';
 import { commandRoutes } from './routes/commands.ts';
 import { cookieRoutes } from './routes/cookies.ts';
 import { failedRoutes } from './routes/failed.ts';
+import { feedRoutes } from './routes/feeds.ts';
 import { galleryRoutes } from './routes/gallery.ts';
 import { healthRoutes } from './routes/health.ts';
 import { mediaRoutes } from './routes/media.ts';
+import { answerAsMeTube, meTubeRoutes } from './routes/metube.ts';
 import { operatorRoutes } from './routes/operator.ts';
+import { retentionRoutes } from './routes/retention.ts';
 import { sessionRoutes } from './routes/session.ts';
+import { subscriptionRoutes } from './routes/subscriptions.ts';
 import { tokenRoutes } from './routes/tokens.ts';
 import type { Services } from './services.ts';
 
@@ -35,6 +40,10 @@ export function createApp(services: Services, pageFolder: string): Express {
     ...commandRoutes(services),
     ...mediaRoutes(services, metrics),
     ...archiveRoutes(services, metrics),
+    ...subscriptionRoutes(services),
+    ...retentionRoutes(services),
+    ...feedRoutes(services),
+    ...meTubeRoutes(services),
     ...operatorRoutes(services, metrics),
     ...failedRoutes(services),
     ...cookieRoutes(services),
@@ -42,6 +51,10 @@ export function createApp(services: Services, pageFolder: string): Express {
     ...tokenRoutes(services),
   ];
   const writeLimit = limitWrites(settings.writesPerMinute);
+  const guardsOf = (route: Route): RequestHandler[] => [
+    route.crossOrigin ? admitOrigins(settings) : refuseCrossSite,
+    ...(route.access === 'anyone' ? [] : [access.require(route.access), writeLimit]),
+  ];
 
   return (
     express()
@@ -50,17 +63,14 @@ export function createApp(services: Services, pageFolder: string): Express {
       .use(withoutBasePath(settings.basePath), metrics.timeRequests, securityHeaders)
       // Probes come under whatever name an orchestrator or a load balancer uses.
       .use(mount(probes, () => []))
-      .use(refuseUnknownHost(settings), refuseCrossSite)
+      .use(refuseUnknownHost(settings))
       .use(compression({ brotli: { params: { [constants.BROTLI_PARAM_QUALITY]: 5 } } }))
-      .use(
-        mount([...routes, openApiRoute([...routes, ...probes], settings.basePath)], (route) =>
-          route.access === 'anyone' ? [] : [access.require(route.access), writeLimit],
-        ),
-      )
+      .use(mount([...routes, openApiRoute([...routes, ...probes], settings.basePath)], guardsOf))
       .use(servePage(pageFolder, settings.basePath))
       .use(() => {
         throw new Refusal(404, 'not_found', 'There is nothing at this address.');
       })
+      .use('/add', answerAsMeTube)
       .use(sendProblem(logger))
   );
 }

@@ -35,14 +35,16 @@ test('spellings of a link give one id and one command, and other options give an
 
 test('text in any encoding, with options in the query, gives what JSON gives', async () => {
   const urls = [newLink(), `${newLink()}/ação`];
-  const expected = idsOf(await add(urls, { maxHeight: 720, keepCodecs: true }));
+  const expected = idsOf(
+    await add(urls, { maxHeight: 720, keepCodecs: true, subtitles: ['en', 'pt-BR'], clip: { start: 0, end: 9.5 } }),
+  );
   const text = `Watch (${urls[0]}), ${urls[0]}#again\r\nand ${urls[1].replace('https://', '')}.`;
   for (const [type, bytes] of [
     ['text/plain', Buffer.from(`\ufeff${text}`)],
     ['text/plain;charset=UTF-8', Buffer.from(`\ufeff${text}`, 'utf16le')],
     ['text/csv; charset=windows-1252', Buffer.from(text, 'latin1')],
   ]) {
-    const reply = await web.post('/api/downloads?maxHeight=720&keepCodecs=true', {
+    const reply = await web.post('/api/downloads?maxHeight=720&keepCodecs=true&subtitles=pt-br,en&clip=0-9.5', {
       text: bytes,
       headers: { 'content-type': type },
     });

@@ -36,7 +36,6 @@ test("commands reach the worker in order, and a merged link's go to its twin", a
     state: 'deleted',
     mergedInto: id,
     commandAt: 0,
-    places: {},
   }));
   const replies = [
     await web.post(`/api/downloads/${id}/cancel`),

@@ -36,6 +36,13 @@ test('text is compressed', async () => {
   expect(headers.get('content-encoding')).toBe('gzip');
 });
 
+test('subtitles carry the base path', async () => {
+  const { id } = await store(web, { files: { subtitles: [{ language: 'en', name: 'a.vtt', size: 1 }] } });
+  expect((await web.get(`/api/downloads/${id}`)).body.subtitles).toEqual([
+    { language: 'en', url: '/tools/reel/api/media/video/stream/a.vtt' },
+  ]);
+});
+
 test('media addresses and the OpenAPI document carry the base path', async () => {
   const { id } = await store(web, { title: 'Wagtail' }, { video: 'v', audio: 'a', image: 'i' });
   const download = (await web.get(`/tools/reel/api/downloads/${id}`)).body;

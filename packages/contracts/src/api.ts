@@ -4,6 +4,7 @@ import { ERROR_CODES, failureSchema } from './errors.ts';
 import { LIMITS } from './limits.ts';
 import { STEP_NAMES } from './messages.ts';
 import { optionsSchema } from './options.ts';
+import { subscriptionSchema } from './subscriptions.ts';
 
 /** Why a request was refused, beside the codes of a refused link. */
 export const REQUEST_CODES = [
@@ -50,6 +51,18 @@ export const addQuerySchema = z.strictObject({
   maxHeight: z.coerce.number().pipe(optionsSchema.shape.maxHeight.unwrap()).optional(),
   audioFormat: optionsSchema.shape.audioFormat.unwrap().optional(),
   keepCodecs: z.stringbool().optional(),
+  subtitles: z
+    .string()
+    .describe('Language codes, with commas between them.')
+    .transform((codes) => codes.split(','))
+    .pipe(optionsSchema.shape.subtitles.unwrap())
+    .optional(),
+  clip: z
+    .string()
+    .regex(/^\d+(\.\d+)?-\d+(\.\d+)?$/, 'Give START-END in seconds, such as 30-90.5')
+    .transform((span) => ({ start: Number(span.split('-')[0]), end: Number(span.split('-')[1]) }))
+    .pipe(optionsSchema.shape.clip.unwrap().unwrap())
+    .optional(),
 });
 
 export const addReplySchema = z.object({
@@ -103,10 +116,17 @@ export const signInSchema = z.strictObject({ password: z.string() });
 export const sessionSchema = z.object({ passwordRequired: z.boolean(), signedIn: z.boolean() });
 export type Session = z.infer<typeof sessionSchema>;
 
-export const tokenRequestSchema = z.strictObject({ name: z.string().trim().min(1).max(100) });
+const scopeSchema = z.enum(['api', 'feed']).describe('A feed token opens feeds and media, and nothing else.');
+export type TokenScope = z.infer<typeof scopeSchema>;
+
+export const tokenRequestSchema = z.strictObject({
+  name: z.string().trim().min(1).max(100),
+  scope: scopeSchema.default('api'),
+});
 export const tokenSchema = z.object({
   id: idSchema,
   name: z.string(),
+  scope: scopeSchema,
   createdAt: z.iso.datetime(),
   lastUsedAt: z.iso.datetime().nullable(),
 });
@@ -124,6 +144,12 @@ export const storageUseSchema = z.object({
   freeBytes: z.number().nullable().describe('Null when the web app cannot see the disk that holds the files.'),
 });
 export type StorageUse = z.infer<typeof storageUseSchema>;
+
+export const subscriptionListSchema = z.object({ items: z.array(subscriptionSchema) });
+export type SubscriptionList = z.infer<typeof subscriptionListSchema>;
+
+export const feedTokenQuerySchema = z.object({ token: z.string().optional().describe('A feed token.') });
+export const feedQuerySchema = feedTokenQuerySchema.extend({ media: z.enum(['audio', 'video']).default('audio') });
 
 export const healthSchema = z.object({ status: z.literal('ok') });
 export const readinessSchema = z.object({

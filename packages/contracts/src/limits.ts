@@ -4,6 +4,7 @@ export const LIMITS = {
   linksPerRequest: 5000,
   linkLength: 8192,
   idsPerRequest: 20_000,
+  feedItems: 2000,
   pageSize: 200,
   searchLength: 500,
 } as const;

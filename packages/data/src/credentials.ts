@@ -1,5 +1,5 @@
 import { createHash, createHmac, randomBytes } from 'node:crypto';
-import type { NewToken, Token } from '@reelpipe/contracts';
+import type { NewToken, Token, TokenScope } from '@reelpipe/contracts';
 import type { Collection } from 'mongodb';
 import type { Mongo } from './mongo.ts';
 import { RECORD_FORMAT } from './record.ts';
@@ -14,6 +14,7 @@ interface TokenDocument {
   _id: string;
   format: number;
   name: string;
+  scope: TokenScope;
   hash: string;
   createdAt: Date;
   lastUsedAt: Date | null;
@@ -57,10 +58,18 @@ export class Credentials {
     await (await this.#sessions()).deleteOne({ _id: sessionId(secret, password) });
   }
 
-  async createToken(name: string): Promise<NewToken> {
+  async createToken({ name, scope }: Pick<Token, 'name' | 'scope'>): Promise<NewToken> {
     const token = `rp_${newSecret()}`;
     const _id = randomBytes(10).toString('hex');
-    const document = { _id, format: RECORD_FORMAT, name, hash: hashOf(token), createdAt: new Date(), lastUsedAt: null };
+    const document = {
+      _id,
+      format: RECORD_FORMAT,
+      name,
+      scope,
+      hash: hashOf(token),
+      createdAt: new Date(),
+      lastUsedAt: null,
+    };
     await (await this.#tokens()).insertOne(document);
     return { ...describe(document), token };
   }
@@ -69,13 +78,13 @@ export class Credentials {
     return (await this.#tokens()).find().sort({ createdAt: -1 }).map(describe).toArray();
   }
 
-  /** False for a token that is unknown or revoked. */
-  async useToken(token: string): Promise<boolean> {
+  /** Null for a token that is unknown or revoked. */
+  async useToken(token: string): Promise<TokenScope | null> {
     const tokens = await this.#tokens();
     const found = await tokens.findOne({ hash: hashOf(token) });
     if (found && Date.now() - (found.lastUsedAt?.getTime() ?? 0) > USE_PRECISION_MS)
       await tokens.updateOne({ _id: found._id }, { $set: { lastUsedAt: new Date() } });
-    return found !== null;
+    return found?.scope ?? null;
   }
 
   /** False when there is no such token. */
@@ -84,9 +93,10 @@ export class Credentials {
   }
 }
 
-const describe = ({ _id, name, createdAt, lastUsedAt }: TokenDocument): Token => ({
+const describe = ({ _id, name, scope, createdAt, lastUsedAt }: TokenDocument): Token => ({
   id: _id,
   name,
+  scope,
   createdAt: createdAt.toISOString(),
   lastUsedAt: lastUsedAt?.toISOString() ?? null,
 });

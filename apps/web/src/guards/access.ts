@@ -8,6 +8,10 @@ import type { Audience } from '../http/route.ts';
 import type { Services } from '../services.ts';
 import { Guesses } from './rate-limit.ts';
 
+type Caller = Exclude<Audience, 'anyone'>;
+
+/** Each may do all that those before it may. */
+const RANKS: Caller[] = ['feed', 'api', 'owner'];
 const SESSION_MS = 90 * 24 * 3600 * 1000;
 
 const digest = (text: string): Buffer => hash('sha256', text.normalize(), 'buffer');
@@ -29,26 +33,26 @@ export class Access {
     return this.#password !== undefined;
   }
 
-  require(audience: Exclude<Audience, 'anyone'>): RequestHandler {
+  require(audience: Caller): RequestHandler {
     return async (request, _response, next) => {
-      const caller = await this.identify(request);
+      const caller = (await this.identify(request)) ?? (audience === 'feed' ? await this.#feedReader(request) : null);
       if (!caller)
         throw new Refusal(
           401,
           'unauthorized',
           'Sign in, or send the password or an API token as "Authorization: Bearer …".',
         );
-      if (audience === 'owner' && caller !== 'owner')
-        throw new Refusal(403, 'forbidden', 'An API token cannot do this. Sign in, or send the password.');
+      if (RANKS.indexOf(caller) < RANKS.indexOf(audience))
+        throw new Refusal(403, 'forbidden', 'This token cannot do that. Sign in, or send the password.');
       next();
     };
   }
 
   /** The owner knows the password, or needs none. */
-  async identify(request: Request): Promise<'owner' | 'token' | null> {
+  async identify(request: Request): Promise<Caller | null> {
     if (this.#password === undefined) return 'owner';
     const bearer = bearerOf(request);
-    if (bearer && looksLikeToken(bearer)) return (await this.#credentials.useToken(bearer)) ? 'token' : null;
+    if (bearer && looksLikeToken(bearer)) return this.#credentials.useToken(bearer);
     if (bearer) return (await this.#guess(request, bearer, this.#password)) ? 'owner' : null;
     const secret = secretOf(request);
     return secret && (await this.#credentials.hasSession(secret, this.#password)) ? 'owner' : null;
@@ -69,6 +73,11 @@ export class Access {
     response.clearCookie(cookieName(request), this.#cookieOptions(request));
   }
 
+  /** Addresses get copied and logged, so only a token that can do no more than read counts in one. */
+  async #feedReader({ query: { token } }: Request): Promise<'feed' | null> {
+    return typeof token === 'string' && (await this.#credentials.useToken(token)) === 'feed' ? 'feed' : null;
+  }
+
   #guess(request: Request, guess: string, password: string): Promise<boolean> {
     return this.#guesses.attempt(request, () => timingSafeEqual(digest(guess), digest(password)));
   }
@@ -87,7 +96,7 @@ const secretOf = (request: Request): string | undefined =>
   parseCookie(request.get('Cookie') ?? '')[cookieName(request)];
 
 /** curl sends a password's accents as UTF-8, and fetch as Latin-1. */
-function bearerOf(request: Request): string | undefined {
+export function bearerOf(request: Request): string | undefined {
   const text = /^Bearer +(.+)$/i.exec(request.get('Authorization') ?? '')?.[1];
   const bytes = Buffer.from(text ?? '', 'latin1');
   return text && isUtf8(bytes) ? bytes.toString() : text;

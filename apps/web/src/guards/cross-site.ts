@@ -1,6 +1,8 @@
+import type { WebSettings } from '@reelpipe/runtime';
 import type { Request, RequestHandler } from 'express';
 import { Refusal } from '../http/problem.ts';
 import { isRead } from '../http/route.ts';
+import { bearerOf } from './access.ts';
 
 /** Refuses a write that a page of another origin made a browser send. Scripts send neither header. */
 export const refuseCrossSite: RequestHandler = (request, _response, next) => {
@@ -12,6 +14,32 @@ export const refuseCrossSite: RequestHandler = (request, _response, next) => {
     );
   next();
 };
+
+/** For a route that other origins may call. It runs before the check of the password or token, and never replaces it. */
+export const admitOrigins =
+  ({ allowOrigins, password }: WebSettings): RequestHandler =>
+  (request, response, next) => {
+    const origin = request.get('Origin') ?? '';
+    const isListed = [origin.toLowerCase(), origin.replace(/\/\/.*/, '//*')].some((entry) =>
+      allowOrigins.includes(entry),
+    );
+    // A browser never adds a bearer secret by itself, as it does a cookie. Its preflight cannot carry one yet.
+    const bringsSecret = password !== undefined && (request.method === 'OPTIONS' || bearerOf(request) !== undefined);
+    if (isFromElsewhere(request) && !isListed && !bringsSecret)
+      throw new Refusal(
+        403,
+        'cross_site',
+        `Send an API token, or add the origin "${origin}" to REELPIPE_ALLOW_ORIGINS.`,
+      );
+    if (origin)
+      response.vary('Origin').set({
+        'Access-Control-Allow-Origin': origin,
+        // MeTube's bookmarklets ask for credentials, and a browser hides the reply from them without this.
+        'Access-Control-Allow-Credentials': 'true',
+        'Access-Control-Allow-Headers': 'Authorization, Content-Type',
+      });
+    next();
+  };
 
 function isFromElsewhere(request: Request): boolean {
   const site = request.get('Sec-Fetch-Site');

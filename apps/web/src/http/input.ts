@@ -10,6 +10,7 @@ type Fields = Record<string, unknown>;
 
 const READERS: Record<BodyType, (text: string) => unknown> = {
   'application/json': readJson,
+  '*/*': readJson,
   'application/x-www-form-urlencoded': (text) => Object.fromEntries(new URLSearchParams(text)),
   'text/plain': readPlainText,
 };
@@ -31,7 +32,8 @@ export function readInput(route: Route, request: Request): { params: Fields; que
 
 function readBody(schemas: NonNullable<Route['body']>, request: Request): unknown {
   const sent = contentType(request);
-  const type = (sent?.type === 'text' ? 'text/plain' : sent?.essence) as BodyType;
+  const named = sent?.type === 'text' ? 'text/plain' : sent?.essence;
+  const type = (schemas['*/*'] ? '*/*' : named) as BodyType;
   const schema = schemas[type];
   if (!schema) {
     const wanted = Object.keys(schemas).map((name) => `"Content-Type: ${name}"`);

@@ -1,8 +1,8 @@
-import { hash } from 'node:crypto';
-import { Router, type Request, type RequestHandler, type Response } from 'express';
+import { Router, type RequestHandler } from 'express';
 import { readBytes, readInput } from './input.ts';
 import { Refusal } from './problem.ts';
-import { isRead, type Route } from './route.ts';
+import { sendText } from './send-text.ts';
+import type { Route } from './route.ts';
 
 /** A route's guards run before its body is read. */
 export function mount(routes: Route[], guardsOf: (route: Route) => RequestHandler[]): Router {
@@ -15,7 +15,7 @@ export function mount(routes: Route[], guardsOf: (route: Route) => RequestHandle
       async (request, response) => {
         const input = readInput(route, request);
         const reply = await route.handle({ ...input, request, response: response.status(route.status) });
-        if (route.reply) sendJson(request, response, reply);
+        if (route.reply) sendText(response, 'application/json', JSON.stringify(reply));
         else if (!route.sends) response.end();
       },
     );
@@ -28,19 +28,4 @@ export function mount(routes: Route[], guardsOf: (route: Route) => RequestHandle
     });
   }
   return router;
-}
-
-/** Express's own check gives up at `Cache-Control: no-cache`, which fetch adds to every conditional request. */
-export const namesTag = (header: string | undefined, etag: string): boolean =>
-  (header?.split(',') ?? []).some((tag) => ['*', etag].includes(tag.trim().replace(/^W\//, '')));
-
-function sendJson(request: Request, response: Response, reply: unknown): void {
-  const json = JSON.stringify(reply);
-  if (isRead(request)) {
-    const etag = `"${hash('sha1', json, 'base64url')}"`;
-    // Weak, since it stands for the compressed forms too.
-    response.set({ ETag: `W/${etag}`, 'Cache-Control': 'private, no-cache' });
-    if (namesTag(request.get('If-None-Match'), etag)) response.status(304);
-  }
-  response.type('json').send(json);
 }

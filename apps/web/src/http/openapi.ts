@@ -1,5 +1,5 @@
 import { STATUS_CODES } from 'node:http';
-import { downloadSchema, problemSchema } from '@reelpipe/contracts';
+import { downloadSchema, problemSchema, subscriptionSchema } from '@reelpipe/contracts';
 import { z } from 'zod';
 import manifest from '../../package.json' with { type: 'json' };
 import { route, type Route } from './route.ts';
@@ -8,6 +8,7 @@ import { route, type Route } from './route.ts';
 const NAMED = new Map<unknown, string>([
   [downloadSchema, 'Download'],
   [problemSchema, 'Problem'],
+  [subscriptionSchema, 'Subscription'],
 ]);
 
 export function openApiRoute(routes: Route[], basePath: string): Route {
@@ -42,11 +43,23 @@ export function openApiRoute(routes: Route[], basePath: string): Route {
   return self;
 }
 
-function operation({ name, summary, method, access, params, query, body, status, reply, sends }: Route): object {
+function operation({
+  name,
+  summary,
+  method,
+  access,
+  params,
+  query,
+  body,
+  status,
+  otherStatuses,
+  reply,
+  sends,
+}: Route): object {
   const content = reply
     ? contentOf({ 'application/json': reply })
-    : sends && Object.fromEntries(sends.types.map((type) => [type, {}]));
-  const statuses = [status, ...(sends?.statuses ?? []), ...(reply && method === 'get' ? [304] : [])];
+    : sends && Object.fromEntries(sends.map((type) => [type, {}]));
+  const statuses = [status, ...(otherStatuses ?? []), ...(reply && method === 'get' ? [304] : [])];
   return {
     operationId: name,
     summary,

@@ -1,27 +1,33 @@
+import type { TokenScope } from '@reelpipe/contracts';
 import type { Request, Response } from 'express';
 import type { z } from 'zod';
 
-/** Who may call a route when a password is set. `trusted` takes an API token too, and `owner` does not. */
-export type Audience = 'anyone' | 'trusted' | 'owner';
+/** Who may call a route when a password is set: the least that a caller must be. */
+export type Audience = 'anyone' | TokenScope | 'owner';
 
-export type BodyType = 'application/json' | 'text/plain' | 'application/x-www-form-urlencoded';
+/** The wildcard is JSON under any content type. */
+export type BodyType = 'application/json' | '*/*' | 'text/plain' | 'application/x-www-form-urlencoded';
 type Bodies = Partial<Record<BodyType, z.ZodType>>;
 
 interface Declaration<Params, Query, Body, Reply> {
   /** The operation's id in the OpenAPI document. */
   name: string;
   summary: string;
-  method: 'get' | 'post' | 'put' | 'delete';
+  method: 'get' | 'post' | 'put' | 'patch' | 'delete' | 'options';
   path: string;
   access?: Audience;
+  /** Pages and extensions of other origins may call it, with a token or by the operator's leave. */
+  crossOrigin?: true;
   params?: Params;
   query?: Query;
   body?: Body;
   status?: number;
+  /** Those below 400 that `handle` may give instead. */
+  otherStatuses?: readonly number[];
   /** What `handle` returns, which is sent as JSON. */
   reply?: Reply;
-  /** The types that `handle` sends by itself, and any statuses that it gives besides. */
-  sends?: { types: string[]; statuses?: number[] };
+  /** The types that `handle` sends by itself. */
+  sends?: readonly string[];
   handle: (input: {
     params: z.output<Params>;
     query: z.output<Query>;
@@ -41,6 +47,6 @@ export const route = <
   Reply extends z.ZodType = z.ZodVoid,
 >(
   declaration: Declaration<Params, Query, Body, Reply>,
-): Route => ({ access: 'trusted', status: 200, ...declaration }) as unknown as Route;
+): Route => ({ access: 'api', status: 200, ...declaration }) as unknown as Route;
 
 export const isRead = ({ method }: Request): boolean => method === 'GET' || method === 'HEAD';

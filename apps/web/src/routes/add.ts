@@ -1,4 +1,3 @@
-import { isIP } from 'node:net';
 import {
   addQuerySchema,
   addReplySchema,
@@ -6,12 +5,11 @@ import {
   findLinks,
   LIMITS,
   optionsSchema,
-  parseLink,
 } from '@reelpipe/contracts';
-import type { AddReply, ParsedLink } from '@reelpipe/contracts';
+import type { AddReply } from '@reelpipe/contracts';
 import { addCommands, downloadId } from '@reelpipe/data';
-import { mayFetch, type AllowedHost } from '@reelpipe/runtime';
 import { z } from 'zod';
+import { admitLink } from '../admit-link.ts';
 import { Refusal } from '../http/problem.ts';
 import { route, type Route } from '../http/route.ts';
 import { sendCommands } from '../send-commands.ts';
@@ -47,7 +45,7 @@ export const addRoute = (services: Services): Route =>
       const reply: AddReply = { accepted: [], rejected: [] };
       const urls = new Set<string>();
       for (const given of links) {
-        const link = admit(given, services.settings.allowHosts);
+        const link = admitLink(given, services.settings.allowHosts);
         if ('error' in link) reply.rejected.push({ url: given, ...link.error });
         else if (!(isText && urls.has(link.url))) {
           urls.add(link.url);
@@ -59,20 +57,6 @@ export const addRoute = (services: Services): Route =>
       return reply;
     },
   });
-
-/** Refuses at once what needs no name server to judge. Workers judge every connection that they make. */
-function admit(text: string, allowed: AllowedHost[]): ParsedLink {
-  const link = parseLink(text);
-  if ('error' in link) return link;
-  const { hostname: host, host: entry, port, protocol } = new URL(link.url);
-  const isLocalhost = /(^|\.)localhost$/.test(host);
-  if (!isLocalhost && !host.startsWith('[') && !isIP(host)) return link;
-  const destination = { host, port: Number(port || (protocol === 'https:' ? 443 : 80)) };
-  const addresses = isLocalhost ? ['127.0.0.1', '::1'] : [host];
-  if (addresses.some((address) => mayFetch(allowed, { ...destination, address }))) return link;
-  const message = `${entry} is a private address. To download from it, add it to REELPIPE_ALLOW_HOSTS.`;
-  return { error: { code: 'blocked_address', message } };
-}
 
 function nothingAccepted(rejected: AddReply['rejected'], body: unknown): Refusal {
   const members = { accepted: [], rejected };

@@ -29,7 +29,7 @@ export function archiveRoutes({ data, storage }: Services, metrics: Metrics): Ro
     response.end();
   }
 
-  const shared = { path: '/api/archive', sends: { types: ['application/zip'] } };
+  const shared = { path: '/api/archive', sends: ['application/zip'] };
   return [
     route({
       ...shared,

@@ -12,37 +12,39 @@ export async function findDownload({ data }: Services, id: string): Promise<Down
   return download;
 }
 
-export function galleryRoutes(services: Services): Route[] {
-  const prefix = (path: string | null) => path && services.settings.basePath + path;
-  const underBasePath = (download: Download): Download => ({
+/** Records hold their media's addresses from the root. */
+export function underBasePath({ settings: { basePath } }: Services, download: Download): Download {
+  const prefix = (path: string | null) => path && basePath + path;
+  return {
     ...download,
     thumbnailUrl: prefix(download.thumbnailUrl),
     playUrl: prefix(download.playUrl),
     videoDownloadUrl: prefix(download.videoDownloadUrl),
     audioDownloadUrl: prefix(download.audioDownloadUrl),
-  });
-
-  return [
-    route({
-      name: 'listDownloads',
-      summary: 'List downloads, newest first',
-      method: 'get',
-      path: '/api/downloads',
-      query: listQuerySchema,
-      reply: downloadPageSchema,
-      async handle({ query }) {
-        const page = await services.data.gallery.list(query);
-        return { ...page, items: page.items.map(underBasePath) };
-      },
-    }),
-    route({
-      name: 'getDownload',
-      summary: 'One download. A link that was merged into its twin answers the twin.',
-      method: 'get',
-      path: '/api/downloads/:id',
-      params: idParams,
-      reply: downloadSchema,
-      handle: async ({ params }) => underBasePath(await findDownload(services, params.id)),
-    }),
-  ];
+    subtitles: download.subtitles.map((track) => ({ ...track, url: basePath + track.url })),
+  };
 }
+
+export const galleryRoutes = (services: Services): Route[] => [
+  route({
+    name: 'listDownloads',
+    summary: 'List downloads, newest first',
+    method: 'get',
+    path: '/api/downloads',
+    query: listQuerySchema,
+    reply: downloadPageSchema,
+    async handle({ query }) {
+      const page = await services.data.gallery.list(query);
+      return { ...page, items: page.items.map((item) => underBasePath(services, item)) };
+    },
+  }),
+  route({
+    name: 'getDownload',
+    summary: 'One download. A link that was merged into its twin answers the twin.',
+    method: 'get',
+    path: '/api/downloads/:id',
+    params: idParams,
+    reply: downloadSchema,
+    handle: async ({ params }) => underBasePath(services, await findDownload(services, params.id)),
+  }),
+];

@@ -1,12 +1,12 @@
-import { BUCKETS, fileNameFor, MEDIA_TYPES, parseObjectName } from '@reelpipe/contracts';
+import { BUCKETS, feedTokenQuerySchema, fileNameFor, MEDIA_TYPES, parseObjectName } from '@reelpipe/contracts';
 import { StorageError, type ObjectInfo } from '@reelpipe/storage';
 import type { Request } from 'express';
 import { z } from 'zod';
-import { namesTag } from '../http/mount.ts';
 import { Refusal } from '../http/problem.ts';
 import { parseRange, type ByteRange } from '../http/range.ts';
 import { route, type Route } from '../http/route.ts';
 import { attachment, sendBytes } from '../http/send-bytes.ts';
+import { namesTag } from '../http/send-text.ts';
 import type { Metrics } from '../metrics.ts';
 import type { Services } from '../services.ts';
 
@@ -24,8 +24,11 @@ export const mediaRoutes = ({ data, storage }: Services, metrics: Metrics): Rout
       summary,
       method: 'get',
       path: `/api/media/:bucket/${way}/:name`,
+      access: 'feed',
+      query: feedTokenQuerySchema,
       params: z.object({ bucket: z.enum(BUCKETS), name: z.string() }),
-      sends: { types: Object.values(MEDIA_TYPES), statuses: [206, 304] },
+      sends: Object.values(MEDIA_TYPES),
+      otherStatuses: [206, 304],
       async handle({ params: { bucket, name }, request, response }) {
         const ours = parseObjectName(name);
         const file = ours && (await storage.stat(bucket, name));

@@ -39,7 +39,7 @@ export const operatorRoutes = ({ settings, data, pipeline }: Services, metrics: 
     summary: 'Prometheus metrics',
     method: 'get',
     path: '/metrics',
-    sends: { types: ['text/plain'] },
+    sends: ['text/plain'],
     async handle({ response }) {
       response.type(prometheusContentType).send(await metrics.text());
     },

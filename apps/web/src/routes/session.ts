@@ -11,7 +11,10 @@ export function sessionRoutes(access: Access): Route[] {
       name: 'getSession',
       summary: 'Whether a password is set, and whether this caller is let in',
       method: 'get',
-      handle: async ({ request }) => ({ passwordRequired, signedIn: (await access.identify(request)) !== null }),
+      async handle({ request }) {
+        const caller = await access.identify(request);
+        return { passwordRequired, signedIn: caller === 'owner' || caller === 'api' };
+      },
     }),
     route({
       ...shared,

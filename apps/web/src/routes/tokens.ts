@@ -8,7 +8,7 @@ import { idParams } from './gallery.ts';
 export const tokenRoutes = ({ settings, data: { credentials } }: Services): Route[] => [
   route({
     name: 'listTokens',
-    summary: 'The API tokens, without their secrets',
+    summary: 'The tokens, without their secrets',
     method: 'get',
     path: '/api/tokens',
     access: 'owner',
@@ -17,7 +17,7 @@ export const tokenRoutes = ({ settings, data: { credentials } }: Services): Rout
   }),
   route({
     name: 'createToken',
-    summary: 'Make an API token',
+    summary: 'Make an API token or a feed token',
     method: 'post',
     path: '/api/tokens',
     access: 'owner',
@@ -28,12 +28,12 @@ export const tokenRoutes = ({ settings, data: { credentials } }: Services): Rout
       // Anyone could make one now, and it would still open the door once a password is set.
       if (settings.password === undefined)
         throw new Refusal(409, 'password_not_set', 'No token is needed until REELPIPE_PASSWORD is set.');
-      return credentials.createToken(body.name);
+      return credentials.createToken(body);
     },
   }),
   route({
     name: 'revokeToken',
-    summary: 'Revoke an API token',
+    summary: 'Revoke a token',
     method: 'delete',
     path: '/api/tokens/:id',
     access: 'owner',

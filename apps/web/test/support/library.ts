@@ -47,3 +47,6 @@ export async function startRegister(handle = () => undefined) {
     [Symbol.asyncDispose]: () => runner.stop(),
   };
 }
+
+/** An entry's `places`. A higher rank is nearer the top of the playlist. */
+export const placeIn = (playlist, rank) => ({ [playlist]: String(rank).padStart(37, '0') });

@@ -29,7 +29,7 @@ export async function call(origin, method, path, { json, text, headers } = {}) {
 
 export const clientOf = (origin) =>
   Object.fromEntries(
-    ['get', 'head', 'post', 'put', 'delete'].map((method) => [
+    ['get', 'head', 'post', 'put', 'patch', 'delete', 'options'].map((method) => [
       method,
       (path, options) => call(origin, method, path, options),
     ]),

@@ -14,6 +14,12 @@ function parseHostName(entry: string): string | undefined {
   return name && /^(\[.+\]|(\*\.)?[\w-][\w.-]*)$/.test(name) ? name : undefined;
 }
 
+/** Browser extensions have origins too, and Firefox gives each installation its own. */
+function parseOrigin(entry: string): string | undefined {
+  if (/^[a-z-]+-extension:\/\/(\*|[\w-]+)\/?$/i.test(entry)) return entry.toLowerCase().replace(/\/$/, '');
+  return /^https?:\/\/[^*]+$/i.test(entry) ? URL.parse(entry)?.origin : undefined;
+}
+
 const isNetwork = (entry: string): boolean =>
   ['loopback', 'linklocal', 'uniquelocal'].includes(entry) ||
   ipaddr.IPv4.isValidFourPartDecimal(entry) ||
@@ -33,6 +39,7 @@ export const webSettings = z
     password: text.optional(),
     allowNoPassword: flag.default(false),
     hostNames: listOf('host names such as nas.example.com or *.example.com', parseHostName).default([]),
+    allowOrigins: listOf('origins such as https://www.youtube.com or moz-extension://*', parseOrigin).default([]),
     basePath: parsed('a path such as /reelpipe', (value) => {
       const path = `/${value}/`.replace(/\/+/g, '/').slice(0, -1);
       return /^(\/[\w~-][\w.~-]*)*$/.test(path) ? path : undefined;

@@ -1,0 +1,79 @@
+import { keepRuleSchema, removalPreviewSchema, sizeCapSchema, type RemovalPreview } from '@reelpipe/contracts';
+import { Refusal } from '../http/problem.ts';
+import { route, type Route } from '../http/route.ts';
+import type { Services } from '../services.ts';
+import { findDownload, idParams, underBasePath } from './gallery.ts';
+import { noSubscription } from './subscriptions.ts';
+
+const PINS = [
+  ['pinDownload', 'put', true, 'Keep a download whatever the retention rules say'],
+  ['unpinDownload', 'delete', false, 'Let the retention rules apply to a download again'],
+] as const;
+
+export function retentionRoutes(services: Services): Route[] {
+  const { retention, subscriptions } = services.data;
+  const show = (preview: RemovalPreview) => ({
+    ...preview,
+    items: preview.items.map((item) => underBasePath(services, item)),
+  });
+  return [
+    route({
+      name: 'getSizeCap',
+      summary: "The cap on the library's size",
+      method: 'get',
+      path: '/api/retention',
+      reply: sizeCapSchema,
+      handle: () => retention.sizeCap(),
+    }),
+    route({
+      name: 'setSizeCap',
+      summary: "Cap the library's size, or lift the cap with null",
+      method: 'put',
+      path: '/api/retention',
+      body: { 'application/json': sizeCapSchema },
+      reply: sizeCapSchema,
+      handle: ({ body }) => retention.setSizeCap(body).then(() => body),
+    }),
+    route({
+      name: 'previewSizeCap',
+      summary: 'What a cap would remove. Nothing is saved.',
+      method: 'post',
+      path: '/api/retention/preview',
+      body: { 'application/json': sizeCapSchema },
+      reply: removalPreviewSchema,
+      handle: async ({ body }) => show(await retention.previewSizeCap(body)),
+    }),
+    route({
+      name: 'previewKeepRule',
+      summary: "What a subscription's rule would remove. Nothing is saved.",
+      method: 'post',
+      path: '/api/subscriptions/:id/retention/preview',
+      params: idParams,
+      body: { 'application/json': keepRuleSchema },
+      reply: removalPreviewSchema,
+      async handle({ params, body }) {
+        const { id } = (await subscriptions.get(params.id)) ?? noSubscription();
+        return show(await retention.previewKeepRule(id, body));
+      },
+    }),
+    ...PINS.map(([name, method, pinned, summary]) =>
+      route({
+        name,
+        summary,
+        method,
+        path: '/api/downloads/:id/pin',
+        params: idParams,
+        status: 204,
+        async handle({ params }) {
+          const { id, kind } = await findDownload(services, params.id);
+          if (await retention.pin(id, pinned)) return;
+          const detail =
+            kind === 'playlist'
+              ? 'A playlist has no pin. Pin its entries.'
+              : 'No worker has taken this link yet. Try again once one has.';
+          throw new Refusal(409, 'invalid_request', detail);
+        },
+      }),
+    ),
+  ];
+}

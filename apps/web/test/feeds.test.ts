@@ -1,0 +1,87 @@
+import Parser from 'rss-parser';
+import { afterAll, expect, test } from 'vitest';
+import { placeIn, store } from './support/library.ts';
+import { newLink, startWeb } from './support/web.ts';
+
+const web = await startWeb({
+  REELPIPE_PASSWORD: 'secret',
+  REELPIPE_BASE_PATH: '/reel',
+  REELPIPE_TRUST_PROXY: 'loopback',
+  REELPIPE_HOST_NAMES: 'nas.example',
+});
+afterAll(web.stop);
+
+const headers = { authorization: 'Bearer secret' };
+const newToken = async (scope) => (await web.post('/api/tokens', { json: { name: 'phone', scope }, headers })).body;
+const read = async (path, options = { headers }) => new Parser().parseString((await web.get(path, options)).body);
+
+const list = await store(web, { kind: 'playlist', title: 'Talks & more' });
+const talk = await store(
+  web,
+  {
+    title: '<b>&amp; "ç" 😀]]>\x07\uffff',
+    description: '<img>\nEnd',
+    uploader: 'Ana',
+    durationSeconds: 61.6,
+    url: 'https://me:pw@videos.example/a',
+    places: placeIn(list.id, 2),
+  },
+  { video: 'video', audio: 'abc', image: 'i' },
+);
+const silent = await store(web, { places: placeIn(list.id, 1) }, { video: 'v' });
+const loose = await store(web, {}, { audio: 'a' });
+
+test("a feed parser reads a playlist's episodes, and a site's text stays text", async () => {
+  const feed = await read(`/reel/api/feeds/${list.id}.xml`);
+  const image = `${web.origin}/reel${talk.thumbnailUrl}`;
+  expect(feed).toMatchObject({ title: 'Talks & more', itunes: { image } });
+  expect(feed.items).toMatchObject([
+    {
+      guid: talk.id,
+      title: '<b>&amp; "ç" 😀]]>',
+      content: '&lt;img&gt;<br>End',
+      link: 'https://videos.example/a',
+      enclosure: { length: '3', type: 'audio/mpeg' },
+      itunes: { duration: '62', author: 'Ana', image },
+    },
+  ]);
+  expect((await read(`/api/feeds/${list.id}.xml?media=video`)).items).toMatchObject([
+    { enclosure: { length: '5', type: 'video/mp4' } },
+    { guid: silent.id },
+  ]);
+});
+
+test('the library has a feed, and so has a subscription before its first entry', async () => {
+  expect((await read('/api/feeds/library.xml')).items.map(({ guid }) => guid)).toEqual(
+    expect.arrayContaining([talk.id, loose.id]),
+  );
+  const { id, url } = (await web.post('/api/subscriptions', { json: { url: newLink() }, headers })).body;
+  expect(await read(`/api/feeds/${id}.xml`)).toMatchObject({ title: url, items: [] });
+  expect((await web.get(`/api/feeds/${talk.id}.xml`, { headers })).status).toBe(404);
+});
+
+test('behind a proxy, addresses are those that the reader used', async () => {
+  const forwarded = { ...headers, host: 'nas.example:8443', 'x-forwarded-proto': 'https' };
+  const { items } = await read(`/api/feeds/${list.id}.xml`, { headers: forwarded });
+  expect(items[0].enclosure.url).toBe(`https://nas.example:8443/reel/api/media/audio/stream/${talk.files.audio.name}`);
+});
+
+test('a feed token opens feeds and their media, nothing else, and only until it is revoked', async () => {
+  const { id, token } = await newToken('feed');
+  const path = `/api/feeds/${list.id}.xml?token=${token}`;
+  const [{ enclosure, itunes }] = (await read(path, {})).items;
+  expect([await (await fetch(enclosure.url)).text(), await (await fetch(itunes.image)).text()]).toEqual(['abc', 'i']);
+  expect((await web.get(`/api/downloads?token=${token}`)).status).toBe(401);
+  expect(
+    (await web.delete(`/api/downloads/${talk.id}`, { headers: { authorization: `Bearer ${token}` } })).status,
+  ).toBe(403);
+
+  await web.delete(`/api/tokens/${id}`, { headers });
+  expect([(await web.get(path)).status, (await fetch(enclosure.url)).status]).toEqual([401, 401]);
+  expect(JSON.stringify(web.logs) + (await web.get('/metrics', { headers })).body).not.toContain(token);
+});
+
+test('neither the password nor an API token counts in an address', async () => {
+  for (const token of ['secret', (await newToken('api')).token])
+    expect((await web.get(`/api/feeds/library.xml?token=${token}`)).status).toBe(401);
+});
