@@ -1,0 +1,15 @@
+import { defineConfig } from 'vitest/config';
+import { testConfig } from '../vitest.base.js';
+
+const project = (name, folder, more) =>
+  testConfig({ name, include: [`${folder}/*.test.ts`], fileParallelism: false, ...more });
+
+export default defineConfig({
+  test: {
+    projects: [
+      project('api', 'test/api', { globalSetup: 'test/api/shared-stack.ts' }),
+      project('browser', 'test/browser'),
+      project('full', 'full', { testTimeout: 900_000 }),
+    ],
+  },
+});
