@@ -1,0 +1,95 @@
+import { command } from '@reelpipe/data';
+import { end } from '@reelpipe/pipeline';
+import { expect, test, vi } from 'vitest';
+import { TO_THE_END, useWorkbench } from './workbench.ts';
+
+const bench = useWorkbench();
+const counts = ({ id }) => bench.data.downloads.countEntries(id);
+
+/** Sends a command for a playlist when its first entry is about to be written. */
+function amidListing(playlist, type) {
+  const { downloads } = bench.data;
+  const change = downloads.change.bind(downloads);
+  let commanded;
+  vi.spyOn(downloads, 'change').mockImplementation(async (id, decide) => {
+    if (id !== playlist.id) await (commanded ??= bench.deliver('register', command(type, playlist.id)));
+    return change(id, decide);
+  });
+}
+
+test('entries wait as records, and one is released as one ends', async () => {
+  const playlist = await bench.add('/feed/x?items=40', 'metadata');
+  expect(await counts(playlist)).toEqual({ queued: 6, held: 34 });
+  expect(await bench.record(playlist)).toMatchObject({
+    kind: 'playlist',
+    state: 'downloading',
+    entries: { total: 40 },
+  });
+
+  await bench.advance(await bench.deliver('register', bench.sent[0]), ...TO_THE_END);
+  expect(await counts(playlist)).toEqual({ finished: 1, queued: 6, held: 33 });
+  expect((await bench.record(bench.sent.at(-1))).title).toBe('Video x-7');
+});
+
+test("an entry's request is void once its playlist is cancelled, and a retry brings all back", async () => {
+  const playlist = await bench.add('/feed/x?items=10', 'metadata');
+  await bench.deliver('register', command('cancel', playlist.id));
+  for (const start of bench.sent.splice(0)) expect(await bench.deliver('register', start)).toStrictEqual(end());
+  expect(await counts(playlist)).toEqual({ cancelled: 10 });
+  expect(await bench.record(playlist)).toMatchObject({ state: 'cancelled', entries: { total: 10, cancelled: 10 } });
+
+  await bench.deliver('register', command('retry', playlist.id));
+  expect(await counts(playlist)).toEqual({ queued: 6, held: 4 });
+  expect(bench.sent).toHaveLength(6);
+});
+
+test.each(['cancel', 'delete'])('a %s that cuts into the listing leaves no entry to run', async (type) => {
+  const playlist = await bench.add('/feed/x?items=10');
+  amidListing(playlist, type);
+  await bench.deliver('metadata', playlist);
+  expect(await counts(playlist)).toEqual(type === 'cancel' ? { cancelled: 10 } : {});
+  expect(await bench.data.downloads.unfinished()).toEqual([]);
+  expect(bench.sent).toEqual([]);
+});
+
+test.each(['cancel', 'delete'])('a %s spares what another playlist or a single link wants', async (type) => {
+  const small = await bench.add('/feed/x?items=2', 'metadata');
+  const large = await bench.add('/feed/x?items=10', 'metadata');
+  const single = await bench.add('/watch/tiny/x-10');
+  await bench.deliver('register', command(type, large.id));
+
+  const left = await Promise.all((await bench.data.downloads.unfinished()).map(bench.record));
+  expect(left.map(({ title }) => title).sort()).toEqual(['Feed x', 'Video x-1', 'Video x-10', 'Video x-2']);
+  expect(await counts(small)).toEqual({ queued: 2 });
+  await bench.deliver('register', command(type, small.id));
+  expect((await bench.data.downloads.unfinished()).map(({ id }) => id)).toEqual([single.id]);
+});
+
+test('a playlist of playlists becomes one list, within the limit', async () => {
+  bench.services.settings.maxPlaylistEntries = 8;
+  const playlist = await bench.add('/feed/x?feeds=3&items=3', 'metadata');
+  const outcomes = [];
+  for (const start of bench.sent.splice(0)) {
+    outcomes.push(
+      await bench.deliver('metadata', await bench.deliver('register', start)).catch((error) => error.cause.code),
+    );
+  }
+  expect(outcomes).toStrictEqual([end(), end(), 'too_many_entries']);
+  expect((await bench.record(playlist)).entries.total).toBe(7);
+});
+
+test('a link that hides its target joins its twin, and revives one that was cancelled', async () => {
+  const twin = await bench.add('/watch/tiny/a', 'metadata');
+  await bench.deliver('register', command('cancel', twin.id));
+  const hidden = await bench.add(`/redirect?to=${bench.site.origin}/watch/tiny/a`, 'metadata');
+  await bench.advance(await bench.deliver('register', bench.sent[0]), ...TO_THE_END);
+  expect(await bench.record(hidden)).toBeNull();
+  expect(await bench.data.gallery.get(hidden.id)).toMatchObject({ id: twin.id, state: 'finished' });
+});
+
+test('of two links to one video that are read at the same moment, one goes on', async () => {
+  const jobs = [await bench.add('/watch/tiny/a'), await bench.add(`/redirect?to=${bench.site.origin}/watch/tiny/a`)];
+  const outcomes = await Promise.all(jobs.map((job) => bench.deliver('metadata', job)));
+  expect(outcomes.filter((outcome) => 'run' in outcome)).toHaveLength(1);
+  expect(await bench.data.downloads.unfinished()).toHaveLength(1);
+});

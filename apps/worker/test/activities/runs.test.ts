@@ -1,0 +1,129 @@
+import { rm } from 'node:fs/promises';
+import { command } from '@reelpipe/data';
+import { end, Postpone } from '@reelpipe/pipeline';
+import { expect, test } from 'vitest';
+import { DownloadError } from '../../src/download-error.ts';
+import { patient } from '../../src/runs/failures.ts';
+import { justBefore, TO_THE_END, useWorkbench } from './workbench.ts';
+
+const bench = useWorkbench();
+const fail = (job) => patient(bench.services).onFailed(job, new DownloadError('network', 'No answer.'));
+
+test('register passes on a redelivered command that owns its record, and drops a duplicate', async () => {
+  const add = bench.addCommand('/watch/tiny/a');
+  const job = await bench.deliver('register', add);
+  expect(job).toEqual({ format: 1, id: add.id, run: add.token });
+  expect(await bench.deliver('register', add)).toEqual(job);
+  expect(await bench.deliver('register', bench.addCommand('/watch/tiny/a'))).toStrictEqual(end());
+
+  await fail(job);
+  expect(await bench.deliver('register', add)).toStrictEqual(end());
+  expect(await bench.record(job)).toMatchObject({ state: 'failed' });
+});
+
+test('every step can be delivered twice, and the source is fetched once', async () => {
+  const job = await bench.add('/watch/tiny/a', 'metadata', 'metadata', 'download');
+  const { bytes } = bench.site.video('a');
+  await bench.advance(job, 'metadata', 'download', 'upload', 'upload', 'cleanup', ...TO_THE_END);
+  expect(await bench.record(job)).toMatchObject({ state: 'finished', title: 'Video a' });
+  expect(bench.site.video('a').bytes).toBe(bytes);
+  expect(await bench.objects()).toHaveLength(3);
+  expect(await bench.services.scratch.runs()).toEqual([]);
+});
+
+test('a delete during the upload leaves nothing, and the version only rises', async () => {
+  const job = await bench.add('/watch/tiny/a', 'metadata', 'download');
+  justBefore(bench.services.storage, 'put', () => bench.deliver('register', command('delete', job.id)));
+  await bench.advance(job, 'upload', 'cleanup');
+  expect(await bench.data.gallery.get(job.id)).toBeNull();
+  expect(await bench.objects()).toEqual([]);
+
+  const { version } = await bench.data.downloads.findAny(job.id);
+  expect((await bench.record(await bench.add('/watch/tiny/a'))).version).toBeGreaterThan(version);
+});
+
+test('a delete while the poster is stored leaves nothing', async () => {
+  const job = await bench.add('/watch/tiny/a');
+  justBefore(bench.services.storage, 'put', () => bench.deliver('register', command('delete', job.id)));
+  expect(await bench.deliver('metadata', job)).toStrictEqual(end());
+  expect(await bench.objects()).toEqual([]);
+});
+
+test("a stale run neither overwrites a newer one nor removes the newer one's scratch", async () => {
+  const stale = await bench.add('/watch/tiny/a', 'metadata', 'download');
+  await bench.deliver('register', command('cancel', stale.id));
+  const fresh = await bench.add('/watch/tiny/a', 'metadata', 'download');
+  await bench.advance(stale, 'upload', 'cleanup');
+  await fail(stale);
+  expect(await bench.services.scratch.runs()).toEqual([{ id: fresh.id, run: fresh.run }]);
+
+  await bench.advance(fresh, 'upload');
+  const { state, files } = await bench.record(fresh);
+  expect(state).toBe('finished');
+  expect(files.video.name).toContain(fresh.run);
+});
+
+test('an upload whose files are gone sends its job back to be downloaded', async () => {
+  const job = await bench.add('/watch/tiny/a', 'metadata', 'download');
+  await rm(bench.services.scratch.root, { recursive: true });
+  expect(await bench.deliver('upload', job)).toMatchObject({ step: 'download', message: job });
+  await bench.advance(job, 'download', 'upload');
+  expect(await bench.record(job)).toMatchObject({ state: 'finished' });
+});
+
+test('a replay revives the run that failed, and ignores what was superseded', async () => {
+  const job = await bench.add('/watch/tiny/a');
+  await fail(job);
+  expect(await bench.deliver('metadata', job)).toStrictEqual(end());
+  expect(await bench.deliver('metadata', job, { replayed: true })).toEqual(job);
+  expect(await bench.record(job)).toMatchObject({ state: 'queued', error: null });
+
+  await bench.deliver('register', command('delete', job.id));
+  await bench.deliver('metadata', job, { replayed: true });
+  await bench.deliver('register', { ...bench.addCommand('/watch/tiny/a'), at: 1 }, { replayed: true });
+  expect(await bench.record(job)).toBeNull();
+});
+
+test('a failure that waited in the broker, and lost its class, keeps its code', async () => {
+  const job = await bench.add('/watch/tiny/a');
+  const revived = (name, more) => Object.assign(new Error('It is gone.'), { name, ...more });
+  await patient(bench.services).onFailed(
+    job,
+    revived('PermanentError', { cause: revived('DownloadError', { code: 'not_found' }) }),
+  );
+  expect((await bench.record(job)).error).toEqual({ code: 'not_found', message: 'It is gone.' });
+});
+
+test('below the free-space floor a job waits, and a file that cannot fit fails and can be retried', async () => {
+  const { settings } = bench.services;
+  const job = await bench.add('/watch/tiny/a', 'metadata');
+  settings.minFreeSpace = 1e18;
+  await expect(bench.deliver('download', job)).rejects.toThrow(Postpone);
+  expect(await bench.record(job)).toMatchObject({ state: 'queued', waiting: { reason: 'disk_low' } });
+
+  settings.minFreeSpace = 0;
+  await bench.deliver('download', job);
+  Object.assign(settings, { minFreeSpace: 1e18, storageDir: bench.services.scratch.root });
+  await patient(bench.services).onFailed(job, await bench.deliver('upload', job).catch((error) => error));
+  expect((await bench.record(job)).error.code).toBe('disk_full');
+  expect(await bench.services.scratch.runs()).toEqual([]);
+
+  settings.minFreeSpace = 0;
+  await bench.advance(await bench.deliver('register', command('retry', job.id)), ...TO_THE_END);
+  expect(await bench.record(job)).toMatchObject({ state: 'finished', error: null });
+});
+
+test.each([
+  ['mongodb', 'metadata', []],
+  ['redis', 'download', ['metadata']],
+  ['minio', 'upload', ['metadata', 'download']],
+])('while %s is away, %s parks its job and spends no attempt', async (server, step, before) => {
+  const job = await bench.add('/watch/tiny/a', ...before);
+  await bench.servers.kill(server);
+  const outcome = await bench.deliver(step, job).catch((error) => error);
+  await bench.servers.start(server);
+  expect(outcome).toBeInstanceOf(Postpone);
+  await expect.poll(() => bench.data.health()).toEqual({ mongodb: true, redis: true });
+  await bench.advance(job, ...TO_THE_END.slice(before.length));
+  expect(await bench.record(job)).toMatchObject({ state: 'finished' });
+});

@@ -1,0 +1,46 @@
+import { expect, test } from 'vitest';
+import { useData } from './harness.ts';
+
+const lab = useData();
+
+test('finds words in any field and order, ignoring case and accents', async () => {
+  await lab.insert('one', {
+    title: 'Coração de São João',
+    uploader: 'Søren Łukasz',
+    description: 'Die Straße\n東京タワーの夜',
+  });
+  await lab.insert('other-link', { title: 'Plain' });
+  for (const q of ['CORACAO', 'joão coraç', 'soren lukasz', 'strasse', 'タワー', 'example.com/one', ' São  ']) {
+    expect(await lab.titles({ q }), q).toEqual(['Coração de São João']);
+  }
+  expect(await lab.titles({ q: 'plain coracao' })).toEqual([]);
+});
+
+test('text stays text', async () => {
+  const title = 'a.c (100%) [x] $where \\d+ {"$ne":1}';
+  await lab.insert('one', { title });
+  await lab.insert('two', { title: 'abc 123' });
+  for (const q of ['(100%)', '[x]', '$where', '\\d+', '{"$ne":1}', '(', '\\', '\0('])
+    expect(await lab.titles({ q }), q).toEqual([title]);
+  for (const q of ['.*', '^abc', 'a.c 123', 'x|abc']) expect(await lab.titles({ q }), q).toEqual([]);
+});
+
+test('finds what is said, and when', async () => {
+  const record = await lab.insert('talk');
+  await lab.insert('about otters');
+  await lab.data.transcripts.save(record, 'en', [
+    { startSeconds: 1, text: 'Welcome to the river.' },
+    { startSeconds: 7, text: 'Otters sleep.' },
+    { startSeconds: 9, text: 'River otters, hunting!' },
+    { startSeconds: 12, text: '今日は東京に行きます' },
+  ]);
+  const moments = async (q) =>
+    (await lab.list({ q })).items.map((item) => [item.title, item.moments.map((at) => at.startSeconds)]);
+  expect(await moments('otters')).toEqual([
+    ['about otters', []],
+    ['talk', [7, 9]],
+  ]);
+  expect(await moments('OTTERS river')).toEqual([['talk', [9]]]);
+  expect(await moments('東京')).toEqual([['talk', [12]]]);
+  expect(await moments('$cues')).toEqual([]);
+});
