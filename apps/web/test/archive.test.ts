@@ -2,7 +2,7 @@ import { text } from 'node:stream/consumers';
 import { promisify } from 'node:util';
 import { afterAll, expect, test } from 'vitest';
 import yauzl from 'yauzl';
-import { placeIn, store } from './support/library.ts';
+import { store } from './support/library.ts';
 import { startWeb } from './support/web.ts';
 
 const web = await startWeb();
@@ -22,7 +22,7 @@ const one = await store(web, { title: '../Ação' }, { video: 'v1', audio: 'a1',
 const namesake = await store(web, { title: 'AÇÃO' }, { audio: 'a2' });
 const unfinished = await store(web, { state: 'downloading', finishedAt: null });
 const list = await store(web, { kind: 'playlist', title: 'My: list', state: 'downloading' });
-const entry = await store(web, { title: 'Entry', places: placeIn(list.id, 1) }, { video: 'v3' });
+const entry = await store(web, { title: 'Entry', playlist: list.id, rank: 1 }, { video: 'v3' });
 const ids = [one, namesake, unfinished, list, entry, one].map(({ id }) => id).join();
 
 test('an archive holds each finished file once, under a name of its own, with playlists as folders', async () => {

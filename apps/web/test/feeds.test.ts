@@ -1,6 +1,6 @@
 import Parser from 'rss-parser';
 import { afterAll, expect, test } from 'vitest';
-import { placeIn, store } from './support/library.ts';
+import { store } from './support/library.ts';
 import { newLink, startWeb } from './support/web.ts';
 
 const web = await startWeb({
@@ -24,11 +24,12 @@ const talk = await store(
     uploader: 'Ana',
     durationSeconds: 61.6,
     url: 'https://me:pw@videos.example/a',
-    places: placeIn(list.id, 2),
+    playlist: list.id,
+    rank: 2,
   },
   { video: 'video', audio: 'abc', image: 'i' },
 );
-const silent = await store(web, { places: placeIn(list.id, 1) }, { video: 'v' });
+const silent = await store(web, { playlist: list.id, rank: 1 }, { video: 'v' });
 const loose = await store(web, {}, { audio: 'a' });
 
 test("a feed parser reads a playlist's episodes, and a site's text stays text", async () => {

@@ -24,11 +24,15 @@ test.each(['cut', 'freeze'])('with the broker %s, a link gets 503 and does not s
   const { web, proxy, readiness } = await startBehindProxy('REELPIPE_AMQP_URL');
   const url = newLink();
   proxy[fault]();
-  expect(await web.post('/api/downloads', { text: url })).toMatchObject(UNAVAILABLE);
+  const [added, status, metrics] = await Promise.all([
+    web.post('/api/downloads', { text: url }),
+    web.get('/api/status'),
+    web.get('/metrics'),
+  ]);
+  expect([added, status]).toMatchObject([UNAVAILABLE, UNAVAILABLE]);
+  expect(metrics.body).toContain('reelpipe_broker_up 0');
   expect((await web.get(`/api/downloads/${downloadId(url, DEFAULT_OPTIONS)}`)).status).toBe(404);
   await expect.poll(readiness).toMatchObject({ status: 503, detail: expect.stringContaining('RabbitMQ') });
-  expect(await web.get('/api/status')).toMatchObject(UNAVAILABLE);
-  expect((await web.get('/metrics')).body).toContain('reelpipe_broker_up 0');
   expect([(await web.get('/healthz')).status, (await web.get('/api/downloads')).status]).toEqual([200, 200]);
 
   proxy.restore();
@@ -60,4 +64,12 @@ test('without the file store the app is not ready, and media gets 503', async ()
   proxy.cut();
   expect(await readiness()).toMatchObject({ status: 503, detail: expect.stringContaining('S3') });
   expect([await web.get(playUrl), await web.get(`/api/archive?ids=${id}`)]).toMatchObject([UNAVAILABLE, UNAVAILABLE]);
+});
+
+test('a file store that fails mid-stream cuts the reply short', async () => {
+  const { web, proxy } = await startBehindProxy('REELPIPE_S3_URL');
+  const { playUrl } = await store(web, {}, { video: Buffer.alloc(48 * 2 ** 20) });
+  const response = await fetch(web.origin + playUrl);
+  proxy.cut();
+  await expect(response.arrayBuffer()).rejects.toThrow('terminated');
 });

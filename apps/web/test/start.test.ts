@@ -3,8 +3,7 @@ import { once } from 'node:events';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { BAD_SETTING_EXIT, readSettings, webSettings } from '@reelpipe/runtime';
-import { freePort } from '@reelpipe/stack';
-import { startTcpProxy } from '@reelpipe/testkit';
+import { freePort, startTcpProxy } from '@reelpipe/testkit';
 import { expect, inject, onTestFinished, test } from 'vitest';
 import { clientOf } from './support/web.ts';
 

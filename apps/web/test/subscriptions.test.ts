@@ -1,5 +1,5 @@
 import { afterAll, expect, test } from 'vitest';
-import { placeIn, store } from './support/library.ts';
+import { store } from './support/library.ts';
 import { newLink, startWeb } from './support/web.ts';
 
 const web = await startWeb({ REELPIPE_BASE_PATH: '/reel' });
@@ -42,7 +42,7 @@ test("its link meets a download's guards", async () => {
 
 test('a preview shows what a rule would remove, spares what is pinned, and saves nothing', async () => {
   const { id } = (await subscribe({ url: newLink() })).body;
-  const entry = (rank) => store(web, { direct: false, places: placeIn(id, rank) }, { video: 'abc' });
+  const entry = (rank) => store(web, { direct: false, playlist: id, rank }, { video: 'abc' });
   const [old] = [await entry(1), await entry(2)];
   const preview = async () =>
     (await web.post(`/api/subscriptions/${id}/retention/preview`, { json: { keepLast: 1 } })).body;

@@ -1,18 +1,23 @@
-import type { Readable } from 'node:stream';
-import { pipeline } from 'node:stream/promises';
+import { finished, type Readable } from 'node:stream';
 import { create as contentDisposition } from 'content-disposition';
 import type { Response } from 'express';
 
 /** Streams at the reader's pace, and destroys `source` when the reader hangs up. */
-export async function sendBytes(source: Readable, response: Response, onBytes: (count: number) => void): Promise<void> {
+export function sendBytes(source: Readable, response: Response, onBytes: (count: number) => void): Promise<void> {
   // Or nginx would read a whole film to its disk for a viewer who watches a minute.
   response.set('X-Accel-Buffering', 'no');
-  const sent = pipeline(source, response);
-  source.on('data', (chunk: Buffer) => onBytes(chunk.length));
-  await sent.catch((error: unknown) => {
-    const hungUp = ['ERR_STREAM_PREMATURE_CLOSE', 'ERR_STREAM_UNABLE_TO_PIPE'];
-    source.destroy();
-    if (!hungUp.includes((error as NodeJS.ErrnoException).code ?? '')) throw error;
+  return new Promise((resolve, reject) => {
+    // Hanging up is no fault, so this settles before the source complains of being destroyed.
+    finished(response, () => {
+      resolve();
+      source.destroy();
+    });
+    source.pipe(response);
+    source.on('data', (chunk: Buffer) => onBytes(chunk.length));
+    source.on('error', (error) => {
+      reject(error);
+      response.destroy();
+    });
   });
 }
 

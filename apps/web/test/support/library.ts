@@ -1,5 +1,5 @@
 import { commandSchema, DEFAULT_OPTIONS, REGISTER_ORDER } from '@reelpipe/contracts';
-import { addCommands, newRecord } from '@reelpipe/data';
+import { addCommands, newRecord, sortKey } from '@reelpipe/data';
 import { end, pipeline } from '@reelpipe/pipeline';
 import { bufferContent, newObjectName } from '@reelpipe/storage';
 import { inject } from 'vitest';
@@ -7,9 +7,13 @@ import { newLink } from './web.ts';
 
 const EXTENSIONS = { video: 'mp4', audio: 'mp3', image: 'jpg' };
 
-/** Stores a download as a worker would leave it. `contents` holds its files' bytes by bucket. */
-export async function store(web, fields = {}, contents = {}) {
+/**
+ * Stores a download as a worker would.
+ * `contents` holds its files' bytes by bucket, and a higher `rank` is nearer its playlist's top.
+ */
+export async function store(web, { playlist, rank = 0, ...fields } = {}, contents = {}) {
   const record = newRecord(addCommands([newLink()], DEFAULT_OPTIONS)[0]);
+  const places = playlist ? { [playlist]: sortKey(0, rank, record.id) } : {};
   const files = {};
   for (const [bucket, content] of Object.entries(contents)) {
     const bytes = Buffer.from(content);
@@ -20,6 +24,7 @@ export async function store(web, fields = {}, contents = {}) {
     ...record,
     state: 'finished',
     finishedAt: new Date(),
+    places,
     files,
     ...fields,
   }));
@@ -47,6 +52,3 @@ export async function startRegister(handle = () => undefined) {
     [Symbol.asyncDispose]: () => runner.stop(),
   };
 }
-
-/** An entry's `places`. A higher rank is nearer the top of the playlist. */
-export const placeIn = (playlist, rank) => ({ [playlist]: String(rank).padStart(37, '0') });
