@@ -61,11 +61,6 @@ export class Broker {
     return Boolean(this.#link.connection && this.publisher.link.connection) && !this.#available.signal.aborted;
   }
 
-  /** Why the connection that declares and consumes is down, if it is. */
-  get failure(): Error | undefined {
-    return this.#link.failure;
-  }
-
   /** Waits for as long as it takes. */
   async session(signal: AbortSignal): Promise<Session> {
     await this.#link.ready(signal);
@@ -74,9 +69,10 @@ export class Broker {
 
   /** Asks the broker something, in bounded time. Works during an alarm. */
   async ask<T>(question: (session: Session) => Promise<T>): Promise<T> {
+    await this.inTime(this.#link.tried());
     this.closed.throwIfAborted();
-    if (this.failure) throw unavailable(this.failure);
-    return this.inTime(this.session(this.closed).then(question));
+    if (this.#link.failure) throw unavailable(this.#link.failure);
+    return this.inTime(question(this.#session as Session));
   }
 
   /** Resolves once the broker has shown, just now, that it takes messages. Rejects at once if it is known not to. */
@@ -147,7 +143,7 @@ export class Broker {
 
   #announce(): void {
     if (this.closed.aborted) return;
-    const cause = this.failure ?? this.publisher.link.failure ?? this.publisher.alarm ?? this.#silence;
+    const cause = this.#link.failure ?? this.publisher.link.failure ?? this.publisher.alarm ?? this.#silence;
     if (cause) {
       const error = unavailable(cause);
       if (this.#announced === error.name) return;

@@ -33,7 +33,7 @@ export interface Envelope {
 /** What is sent to the broker. */
 export interface Parcel {
   content: Buffer;
-  options: Options.Publish & { headers: Record<string, unknown> };
+  options: Omit<Options.Publish, 'headers'> & { headers: Record<string, unknown> };
 }
 
 /** RabbitMQ's default `max_message_size`. A larger message would close the channel under every other one. */

@@ -1,5 +1,6 @@
 import type { Channel, ChannelModel, GetMessage } from 'amqplib';
-import { ignore } from '../time.ts';
+import { ignore, pause } from '../time.ts';
+import { Cursor } from './cursor.ts';
 import { openChannel, withChannel } from './link.ts';
 import { NOT_FOUND, replyCode } from './topology.ts';
 
@@ -9,6 +10,8 @@ export interface QueueCounts {
   messageCount: number;
   consumerCount: number;
 }
+
+const MAX_RETURN_WAIT_MS = 2000;
 
 /** Looks into the queues of one connection. A missing queue counts as empty. */
 export class Inspector {
@@ -36,25 +39,31 @@ export class Inspector {
     visit: (message: GetMessage) => boolean | Promise<boolean>,
     limit = Infinity,
   ): Promise<number> {
-    if ((await this.count(queue)).messageCount === 0) return 0;
-    return withChannel(this.#connection, async (channel) => {
-      let removed = 0;
-      // Messages that arrive meanwhile are left alone, or a replay that fails again would never end.
-      for (let left = limit; left > 0; left--) {
-        const message = await channel.get(queue);
+    if (limit === 0 || (await this.count(queue)).messageCount === 0) return 0;
+    const cursor = new Cursor(await openChannel(this.#connection), queue);
+    try {
+      for (let seen = 0; seen < limit; seen++) {
+        const message = await cursor.next();
         if (!message) break;
-        left = Math.min(left, message.fields.messageCount + 1);
-        if (!(await visit(message))) continue;
-        channel.ack(message);
-        removed++;
+        if (await visit(message)) cursor.remove(message);
       }
-      return removed;
-    });
+      return cursor.removed;
+    } finally {
+      await this.#untilHolds(queue, await cursor.close());
+    }
   }
 
   async purge(queue: string): Promise<number> {
     if (!(await this.count(queue)).exists) return 0;
     return (await withChannel(this.#connection, (channel) => channel.purgeQueue(queue))).messageCount;
+  }
+
+  /** The broker puts messages back some time after their channel has closed. The next call should find them. */
+  async #untilHolds(queue: string, messages: number): Promise<void> {
+    for (let waitMs = 1; waitMs < MAX_RETURN_WAIT_MS; waitMs *= 2) {
+      if ((await this.count(queue)).messageCount >= messages) return;
+      await pause(waitMs);
+    }
   }
 
   async #ask(queue: string): Promise<QueueCounts> {

@@ -48,7 +48,7 @@ export class Link {
   readonly #options: LinkOptions;
   readonly #closed = sharedController();
   #socket = new AbortController();
-  #up = Promise.withResolvers<undefined>();
+  #changed = Promise.withResolvers<undefined>();
 
   constructor(options: LinkOptions) {
     this.#options = options;
@@ -57,8 +57,13 @@ export class Link {
 
   /** Waits for as long as it takes. */
   async ready(signal: AbortSignal): Promise<ChannelModel> {
-    while (!this.connection) await unlessAborted(this.#up.promise, signal);
+    while (!this.connection) await unlessAborted(this.#changed.promise, signal);
     return this.connection;
+  }
+
+  /** Waits only until the first attempt to connect has ended. */
+  async tried(): Promise<void> {
+    if (!this.connection && !this.failure) await this.#changed.promise;
   }
 
   /** Destroys the socket with whatever it has not sent yet. */
@@ -77,13 +82,8 @@ export class Link {
       this.#socket = new AbortController();
       const failure = await this.#serve().catch(toError);
       this.drop();
-      if (this.connection) {
-        failures = 0;
-        this.connection = undefined;
-        this.#up = Promise.withResolvers();
-      }
-      this.failure = failure;
-      this.#options.onChange();
+      if (this.connection) failures = 0;
+      this.#change(undefined, failure);
       const delayMs = Math.min(100 * 2 ** failures, MAX_RECONNECT_DELAY_MS);
       await pause(delayMs * (0.5 + Math.random() / 2), this.#closed.signal);
     }
@@ -91,7 +91,7 @@ export class Link {
 
   /** Resolves, with the reason, when the connection has ended. */
   async #serve(): Promise<Error> {
-    const { url, name, prepare, onChange } = this.#options;
+    const { url, name, prepare } = this.#options;
     const socketOptions = {
       noDelay: true,
       timeout: HANDSHAKE_TIMEOUT_MS,
@@ -103,10 +103,15 @@ export class Link {
       connection.on('close', (error) => resolve(error ?? new BrokerUnavailableError('The connection was closed.')));
     });
     await prepare(connection);
-    this.connection = connection;
-    this.failure = undefined;
-    this.#up.resolve(undefined);
-    onChange();
+    this.#change(connection, undefined);
     return ended;
+  }
+
+  #change(connection: ChannelModel | undefined, failure: Error | undefined): void {
+    this.connection = connection;
+    this.failure = failure;
+    this.#changed.resolve(undefined);
+    this.#changed = Promise.withResolvers();
+    this.#options.onChange();
   }
 }

@@ -97,7 +97,7 @@ export async function declareShared(channel: Channel, names: Names): Promise<voi
   await channel.assertExchange(names.workers, 'fanout');
   await channel.assertQueue(names.workers, { arguments: QUORUM });
   await channel.assertExchange(names.pins, 'direct');
-  await channel.assertQueue(names.pins, { arguments: ONE_CONSUMER });
+  await channel.assertQueue(names.pins, { arguments: QUORUM });
 }
 
 export async function declarePinned(channel: Channel, names: Names, step: StepShape, workerId: string): Promise<void> {

@@ -115,12 +115,20 @@ export class Outbox {
 
   async #confirm(batch: Shipment[]): Promise<void> {
     const { publisher } = this.#broker;
+    const returned: Shipment[] = [];
+    const send = (shipment: Shipment): Promise<unknown> =>
+      publisher.send(shipment).catch((error: unknown) => {
+        if (!(error instanceof UnroutableError)) throw error;
+        returned.push(shipment);
+      });
     try {
-      await this.#broker.inTime(Promise.all(batch.map((shipment) => publisher.send(shipment))));
+      await this.#broker.inTime(Promise.all(batch.map(send)));
+      if (returned.length === 0) return;
+      await this.#broker.inTime(this.#broker.repair());
+      await this.#broker.inTime(Promise.all(returned.map((shipment) => publisher.send(shipment))));
     } catch (error) {
       if (error instanceof BrokerUnavailableError) publisher.link.drop();
-      else if (error instanceof UnroutableError) await this.#broker.inTime(this.#broker.repair());
-      else void this.#broker.repair();
+      void this.#broker.repair();
       throw error;
     }
   }

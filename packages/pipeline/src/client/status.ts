@@ -27,7 +27,7 @@ export interface Status {
 
 const sum = (numbers: number[]): number => numbers.reduce((total, number) => total + number, 0);
 
-/** A worker holds the list of pinned queues and reports it. With no worker, the list waits in its queue. */
+/** The workers hold the list of pinned queues and report it. With no worker, the list waits in its queue. */
 async function findPinned(broker: Broker, reports: Report[]): Promise<PinnedQueue[]> {
   const pinned = reports.flatMap((report) => report.pinned);
   if (reports.length > 0) return pinned;

@@ -1,7 +1,7 @@
 import type { ConsumeMessage } from 'amqplib';
 import { keepSubscribed, type Subscription } from '../broker/subscription.ts';
 import type { Scaling, Step } from '../step.ts';
-import { Bell, pause, sharedController } from '../time.ts';
+import { Bell, ignore, pause, sharedController } from '../time.ts';
 import { Demand } from './demand.ts';
 import { handleDelivery } from './delivery.ts';
 import type { Host, StepConsumer } from './host.ts';
@@ -55,10 +55,8 @@ export class Pool implements StepConsumer {
 
   /** No other worker can take pinned messages, so a stop works through them while it may. */
   async #runEmpty(): Promise<void> {
-    const { broker, halted } = this.#host;
-    while (!halted.aborted) {
-      const counts = await broker.ask(({ inspector }) => inspector.count(this.#queue)).catch(() => undefined);
-      if (!counts?.messageCount) return;
+    const { halted } = this.#host;
+    while (!halted.aborted && (await this.#waiting()) > 0) {
       this.#saturated.ring();
       await pause(EMPTY_POLL_MS, halted);
     }
@@ -92,10 +90,17 @@ export class Pool implements StepConsumer {
   async #check(subscription: Subscription): Promise<void> {
     // While a consumer sits idle the queue is empty, so an idle step never asks the broker.
     const mayHaveBacklog = this.#peak >= this.#consumers.length && this.#scaling.min < this.#scaling.max;
-    const waiting = mayHaveBacklog ? (await subscription.session.inspector.count(this.#queue)).messageCount : 0;
-    const messages = Math.max(waiting + this.#running.size, this.#peak);
+    const messages = Math.max((mayHaveBacklog ? await this.#waiting() : 0) + this.#running.size, this.#peak);
     this.#peak = this.#running.size;
-    await this.#resize(subscription, this.#demand.consumersFor(messages, performance.now()));
+    // A consumer can get a message just as it is cancelled. That one still counts towards the maximum.
+    const strays = this.#running.size - this.#consumers.filter(({ isBusy }) => isBusy).length;
+    const wanted = this.#demand.consumersFor(messages, performance.now());
+    await this.#resize(subscription, Math.min(wanted, this.#scaling.max - strays));
+  }
+
+  async #waiting(): Promise<number> {
+    const counts = await this.#host.broker.ask(({ inspector }) => inspector.count(this.#queue)).catch(ignore);
+    return counts?.messageCount ?? 0;
   }
 
   async #resize(subscription: Subscription, wanted: number): Promise<void> {

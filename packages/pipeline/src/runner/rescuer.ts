@@ -15,8 +15,8 @@ interface Watch extends PinnedQueue {
 const CHECK_INTERVAL_MS = 1000;
 
 /**
- * Empties and deletes the pinned queues of workers that are gone. Each worker lists its queues in the broker. One
- * worker at a time holds that list, unacknowledged, so it outlives any of them, and all of them together.
+ * Empties and deletes the pinned queues of workers that are gone. Each worker lists its queues in the broker. The
+ * running workers hold those entries unacknowledged, so the list outlives any of them, and all of them together.
  */
 export class Rescuer {
   readonly ended: Promise<void>;
