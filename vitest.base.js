@@ -1,9 +1,13 @@
 import { defineConfig } from 'vitest/config';
 
+const resolve = { conditions: ['@reelpipe/source', 'node'] };
+
 /** A workspace's test settings. Workspaces import each other's source, so a test needs no build. */
 export const testConfig = (test = {}) =>
   defineConfig({
-    ssr: { resolve: { conditions: ['@reelpipe/source', 'node'] } },
+    ssr: { resolve },
+    // Where a global setup file runs.
+    environments: { __vitest__: { resolve } },
     test: {
       include: ['test/**/*.test.ts'],
       // These only end a hang: no test measures speed.

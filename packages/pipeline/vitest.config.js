@@ -1,3 +1,4 @@
 import { testConfig } from '../../vitest.base.js';
 
-export default testConfig();
+// The tests mostly wait for the broker, so more files run at once than there are cores.
+export default testConfig({ globalSetup: 'test/support/shared-broker.ts', maxWorkers: 4 });

@@ -1,0 +1,111 @@
+import { startServers } from '@reelpipe/testkit';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { BrokerUnavailableError, LayoutError, pipeline, RetryLater } from '../src/index.ts';
+import { clientOf, gate, item, items, pass, rawChannel, run, sorted } from './support/index.ts';
+import { uniqueName, untilLength, untilStep } from './support/index.ts';
+
+let servers, url;
+beforeAll(async () => {
+  servers = await startServers(['rabbitmq']);
+  url = servers.env.REELPIPE_AMQP_URL;
+});
+afterAll(() => servers.stop());
+
+test('waiting, running, delayed and pinned messages all survive a killed broker, and lanes keep their keys', async () => {
+  const name = uniqueName();
+  const held = gate();
+  const [attempts, done] = [[], new Set()];
+  const definition = pipeline(name, item)
+    .step('a', pass, { orderBy: ({ n }) => n, lanes: [3, 1, 10, 2] })
+    .step('b', ({ n }, { attempt }) => {
+      if (n === 0 && attempt === 1) throw new RetryLater('busy', { delayMs: 3000 });
+    })
+    .step('c', ({ n }, { attempt }) => held.wait().then(() => void (attempts.push(attempt), done.add(n))), {
+      sameWorkerAs: 'b',
+      scale: 2,
+    });
+  const client = clientOf(definition, { url });
+  const runner = await run(definition, { url, steps: ['b', 'c'] });
+  const laneDepths = async () => {
+    const channel = await rawChannel(url);
+    return Promise.all(
+      [0, 1, 2, 3].map(async (lane) => (await channel.checkQueue(`${name}.a.lane.00${lane}`)).messageCount),
+    );
+  };
+  const feeder = await run(definition, { url, steps: ['a'], graceMs: 60_000 });
+  await client.publish(items(6));
+  await untilStep(client, 'c', { running: 2 });
+  await untilStep(client, 'a', { running: 0, waiting: 0 });
+  await feeder.stop();
+  await client.publish(items(60).slice(6));
+  const before = await laneDepths();
+
+  await servers.kill('rabbitmq');
+  await expect.poll(() => client.connected).toBe(false);
+  await expect(client.publish({ n: -1 })).rejects.toThrow(BrokerUnavailableError);
+  await servers.start('rabbitmq');
+  await expect.poll(() => client.connected && runner.connected).toBe(true);
+  await client.publish(items(60).slice(6));
+  await expect.poll(laneDepths).toEqual(before.map((depth) => 2 * depth));
+
+  held.open();
+  await run(definition, { url, steps: ['a'] });
+  await expect.poll(() => sorted([...done])).toEqual(items(60).map(({ n }) => n));
+  expect(new Set(attempts)).toEqual(new Set([1]));
+});
+
+test('in an alarm a publish fails and never arrives, while a finished result waits and is not run again', async () => {
+  const held = gate();
+  const [started, finished] = [[], []];
+  const definition = pipeline(uniqueName(), item)
+    .step('a', ({ n }) => (started.push(n), held.wait()), { scale: 1 })
+    .step('b', ({ n }) => void finished.push(n), { scale: 1 });
+  const runner = await run(definition, { url });
+  const client = clientOf(definition, { url });
+  await client.publish({ n: 1 });
+  await untilLength(started, 1);
+
+  await servers.rabbitmqctl('set_vm_memory_high_watermark', 'absolute', '1');
+  await expect.poll(() => runner.connected).toBe(false);
+  await expect(client.publish({ n: 2 })).rejects.toMatchObject({
+    message: expect.stringContaining('alarm'),
+    maybeDelivered: false,
+  });
+  expect(client.connected).toBe(false);
+  held.open();
+  await untilStep(client, 'b', { waiting: 0 });
+  expect(finished).toEqual([]);
+
+  await servers.rabbitmqctl('set_vm_memory_high_watermark', '0.6');
+  await expect.poll(() => client.connected).toBe(true);
+  await client.publish({ n: 3 });
+  await expect.poll(() => finished).toEqual([1, 3]);
+  expect(started).toEqual([1, 3]);
+});
+
+test('everything is declared again on a broker that has lost its data', async () => {
+  const seen = [];
+  const definition = pipeline(uniqueName(), item)
+    .step('a', pass, { orderBy: ({ n }) => n, lanes: 2 })
+    .step('b', pass)
+    .step('c', ({ n }) => void seen.push(n), { sameWorkerAs: 'b' });
+  const client = clientOf(definition, { url });
+  const runner = await run(definition, { url });
+  await client.status();
+
+  await servers.rabbitmqctl('delete_vhost', '/');
+  await expect.poll(() => client.connected || runner.connected).toBe(false);
+  await servers.rabbitmqctl('add_vhost', '/');
+  await servers.rabbitmqctl('set_permissions', new URL(url).username, '.*', '.*', '.*');
+  await expect.poll(() => client.connected).toBe(true);
+  await client.publish({ n: 1 });
+  await expect.poll(() => seen).toEqual([1]);
+  await expect.poll(async () => (await client.status()).workers).toMatchObject([{ id: runner.workerId }]);
+});
+
+test('without the consistent-hash plugin, run names the command that enables it', async () => {
+  await servers.rabbitmqctl('eval', 'rabbit_registry:unregister(exchange, <<"x-consistent-hash">>).');
+  const running = run(pipeline(uniqueName(), item).step('a', pass, { orderBy: ({ n }) => n }), { url });
+  await expect(running).rejects.toThrow(LayoutError);
+  await expect(running).rejects.toThrow('rabbitmq-plugins enable');
+});

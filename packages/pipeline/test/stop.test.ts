@@ -1,0 +1,55 @@
+import { expect, test } from 'vitest';
+import { pipeline } from '../src/index.ts';
+import { clientOf, gate, item, items, pass, proxyTo, run, uniqueName } from './support/index.ts';
+import { untilAborted, untilLength, untilStep } from './support/index.ts';
+
+test.each([{ scale: 1 }, { orderBy: () => 'key', lanes: 1 }])(
+  'stop lets the running message finish and takes no other (%o)',
+  async (options) => {
+    const held = gate();
+    const definition = pipeline(uniqueName(), item).step('a', held.wait, options).step('b', pass, { scale: 1 });
+    const client = clientOf(definition);
+    const runner = await run(definition, { steps: ['a'], graceMs: 60_000 });
+    await client.publish(items(3));
+    await untilStep(client, 'a', { running: 1 });
+    const stopped = runner.stop();
+    await untilStep(client, 'a', { running: 1, waiting: 2 });
+    held.open();
+    await stopped;
+    expect(runner.counts().a).toMatchObject({ completed: 1, running: 0, consumers: 0 });
+    await untilStep(client, 'a', { waiting: 2, running: 0 });
+    await untilStep(client, 'b', { waiting: 1 });
+    await expect(runner.publish({ n: 1 })).rejects.toThrow('closed');
+  },
+);
+
+test('after the grace period a message is handed back ahead of the backlog, as neither attempt nor crash', async () => {
+  const starts = [];
+  const handler = ({ n }, context) => {
+    starts.push([n, context.attempt]);
+    return untilAborted(n, context);
+  };
+  const definition = pipeline(uniqueName(), item).step('a', handler, { scale: 1, crashLimit: 1 });
+  const client = clientOf(definition);
+  await client.publish(items(5));
+  for (const round of [1, 2]) {
+    const runner = await run(definition);
+    await untilLength(starts, round);
+    await runner.stop();
+  }
+  expect(starts).toEqual(Array(2).fill([0, 1]));
+  await untilStep(client, 'a', { waiting: 5, failed: 0 });
+});
+
+test('stop ends although a handler ignores its signal and the connection is frozen', async () => {
+  const definition = pipeline(uniqueName(), item).step('a', () => new Promise(() => {}));
+  const client = clientOf(definition);
+  const proxy = await proxyTo();
+  const runner = await run(definition, { url: proxy.url });
+  await client.publish({ n: 1 });
+  await untilStep(client, 'a', { running: 1 });
+  proxy.freeze();
+  await runner.stop();
+  proxy.cut();
+  await untilStep(client, 'a', { waiting: 1, running: 0 });
+});
