@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
  * Every supervised process carries this variable, and so does whatever it starts. Unlike a saved process id, it can
  * never point at a stranger, and unlike a process group, a daemon does not leave it.
  */
-export const MARK = 'REELPIPE_SUPERVISED';
+export const MARK = 'SUPERVISED_BY_REELPIPE';
 
 export function findMarked(prefix: string): number[] {
   return readdirSync('/proc')

@@ -1,9 +1,10 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
-import { rm, writeFile } from 'node:fs/promises';
+import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { writePrivateFile } from './home.ts';
 import { appendToLog } from './log-file.ts';
 import { killMarked, MARK } from './marked-processes.ts';
 import { StackError } from './stack-error.ts';
@@ -115,7 +116,7 @@ export class Supervised {
       });
     }
     try {
-      if (child.pid) await writeFile(pidFile, `${child.pid}\n`).catch(() => undefined);
+      if (child.pid) await writePrivateFile(pidFile, `${child.pid}\n`).catch(() => undefined);
       const [code, signal] = await exit;
       const how = signal ? `was ended by ${signal}` : `exited with code ${String(code)}`;
       const text = `${name} ${how}. ${(signal && explain?.(signal)) ?? `See ${this.#log}.`}`;

@@ -42,6 +42,7 @@ export async function openSupervisor(home: string, report: (message: string) => 
       await Promise.all(started.map((supervised) => supervised.stop('SIGKILL')));
       watchdog.kill('SIGKILL');
       await watchdogEnded;
+      await rm(join(home, 'run'), { recursive: true, force: true });
       unlock();
     },
   };

@@ -2,3 +2,5 @@ export * from './site/index.ts';
 export { freePort, type ServerName } from '@reelpipe/stack';
 export * from './servers.ts';
 export * from './tcp-proxy.ts';
+export * from './stack.ts';
+export * from './up.ts';

@@ -1,0 +1,58 @@
+import type { Program } from '@reelpipe/stack';
+import { appPath } from '../paths.ts';
+import { webAddress } from '../web-address.ts';
+import type { Plan } from './plan.ts';
+
+export interface UpOptions {
+  logs?: boolean;
+  dev?: boolean;
+}
+
+/** Time to close connections, after a worker's drain. */
+const CLOSING_MS = 10_000;
+
+/** The web app and the workers. `servers` holds the addresses of the servers that `up` runs. */
+export function appPrograms(plan: Plan, servers: Record<string, string>, { logs, dev }: UpOptions): Program[] {
+  const { web, worker } = plan;
+  const app = (name: 'web' | 'worker', settings: Record<string, string> = {}) => ({
+    command: process.execPath,
+    args: dev
+      ? ['--watch', '--watch-preserve-output', '--conditions=@reelpipe/source', appPath(name, 'src/main.ts')]
+      : [appPath(name, 'dist/main.js')],
+    env: override(plan.env, { ...servers, ...settings }),
+    ...((logs ?? dev) && { onLine: console.log }),
+  });
+  const readyz = `${webAddress(web)}/readyz`;
+  const programs: Program[] = [
+    {
+      ...app('web'),
+      name: 'web',
+      graceMs: CLOSING_MS,
+      isReady: async () => (await fetch(readyz, { method: 'HEAD', signal: AbortSignal.timeout(10_000) })).ok,
+    },
+    ...plan.workerIds.map((name, index) => ({
+      ...app('worker', {
+        REELPIPE_WORKER_ID: name,
+        ...(worker.metricsPort && { REELPIPE_METRICS_PORT: String(worker.metricsPort + index) }),
+      }),
+      name,
+      graceMs: worker.drainSeconds * 1000 + CLOSING_MS,
+    })),
+  ];
+  return dev ? [...programs, galleryWatcher()] : programs;
+}
+
+const galleryWatcher = (): Program => ({
+  name: 'gallery',
+  command: 'npm',
+  args: ['run', 'dev'],
+  cwd: appPath('gallery'),
+  env: process.env,
+  graceMs: 0,
+  onLine: console.log,
+});
+
+export function override(env: NodeJS.ProcessEnv, settings: Record<string, string>): NodeJS.ProcessEnv {
+  const kept = Object.entries(env).filter(([name]) => !(name.replace(/_FILE$/, '') in settings));
+  return { ...Object.fromEntries(kept), ...settings };
+}
