@@ -1,13 +1,14 @@
 import { execFile } from 'node:child_process';
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { BUCKETS } from '@reelpipe/contracts';
 import { readSettings, storageSettings } from '@reelpipe/runtime';
 import { openStorage } from '@reelpipe/storage';
-import { vi } from 'vitest';
 
-const WAIT = { timeout: 240_000, interval: 100 };
+/** Only ends a hang. */
+const PATIENCE_MS = 110_000;
 
 /** What a script would do with a running stack, and a look at what it leaves on disk. */
 export function clientOf({ origin, home, env }) {
@@ -25,12 +26,13 @@ export function clientOf({ origin, home, env }) {
     (await send('POST', 'downloads', { urls, options })).accepted.map(({ id }) => id);
 
   /** Resolves to the first value that `holds`. */
-  const until = (read, holds) =>
-    vi.waitFor(async () => {
+  async function until(read, holds, patienceMs = PATIENCE_MS) {
+    for (const deadline = Date.now() + patienceMs; ; await sleep(100)) {
       const value = await read();
-      if (!holds(value)) throw new Error(`Still waiting, with ${JSON.stringify(value)}`);
-      return value;
-    }, WAIT);
+      if (holds(value)) return value;
+      if (Date.now() > deadline) throw new Error(`Still waiting, with ${JSON.stringify(value)}`);
+    }
+  }
   const when = (id, holds) =>
     until(
       () => download(id),
@@ -48,10 +50,17 @@ export function clientOf({ origin, home, env }) {
     ended,
     add: async (url, options) => (await addAll([url], options))[0],
     complete: async (url, options) => ended((await addAll([url], options))[0]),
+    /** Resolves once nothing is unfinished. It reads one page, so it costs the same for any number of downloads. */
+    drained: (patienceMs) =>
+      until(
+        () => get('downloads?state=unfinished&limit=1'),
+        ({ total }) => total === 0,
+        patienceMs,
+      ),
     entries: async (id) => (await get(`downloads?playlist=${id}&limit=200`)).items,
     step: async (name) => (await get('status')).steps.find((step) => step.name === name),
     /** As `WORKER/FOLDER`. */
-    async scratchOf(id) {
+    async scratchOf(id = '') {
       const scratch = join(home, 'scratch');
       const folders = await Promise.all(
         (await readdir(scratch)).map(async (worker) =>
@@ -60,7 +69,7 @@ export function clientOf({ origin, home, env }) {
       );
       return folders.flat().filter((name) => name.includes(id));
     },
-    async objectsOf(id) {
+    async objectsOf(id = '') {
       const storage = openStorage(readSettings(storageSettings, env));
       const objects = await Promise.all(BUCKETS.map((bucket) => Array.fromAsync(storage.list(bucket))));
       return objects.flat().filter(({ name }) => name.startsWith(id));
@@ -90,10 +99,4 @@ export function clientOf({ origin, home, env }) {
       };
     },
   };
-}
-
-/** The command lines of running processes that hold `text`. */
-export async function processesWith(text) {
-  const { stdout } = await promisify(execFile)('ps', ['-eww', '-o', 'args=']);
-  return stdout.split('\n').filter((line) => line.includes(text));
 }

@@ -21,7 +21,7 @@ export interface Stack {
   /** What `reelpipe up` has printed since it last started. */
   output(): string;
   /** Ends `up` with `signal`, and starts it again on the same data and ports, with these options changed. */
-  restart(changes?: StackOptions & { signal?: NodeJS.Signals }): Promise<void>;
+  restart(changes?: StackOptions & { signal?: NodeJS.Signals; whileDown?: () => Promise<void> }): Promise<void>;
   /** Ends everything and removes its data. */
   stop(): Promise<void>;
 }
@@ -58,6 +58,7 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
     output: () => running.output(),
     async restart(changes = {}) {
       await end(changes.signal);
+      await changes.whileDown?.();
       await start(changes);
     },
     async stop() {

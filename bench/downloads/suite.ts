@@ -1,0 +1,79 @@
+import { execFile } from 'node:child_process';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { clientOf } from '@reelpipe/e2e';
+import { mediaFile, startSite, startStack } from '@reelpipe/testkit';
+import { median, secondsFor } from '../statistics.ts';
+
+const ROUNDS = 3;
+const PEER = ['-f', 'bv*+ba/b', '-N', '8', '-k', '-x', '--audio-format', 'mp3', '--audio-quality', '2'];
+const PEER_PROCESSES = 8;
+const WORK = [
+  { kind: 'clip', count: 24, target: 0.9 },
+  { kind: 'talk', count: 1, target: 0.4 },
+  { kind: 'hls', count: 1, target: 0.9 },
+  { kind: 'dash', count: 1, target: 0.8 },
+];
+
+async function timePeer(links) {
+  const folder = await mkdtemp(join(tmpdir(), 'reelpipe-peer-'));
+  const left = [...links];
+  async function work() {
+    for (let link; (link = left.shift());) {
+      const cwd = await mkdtemp(join(folder, 'job-'));
+      await promisify(execFile)('yt-dlp', ['--ignore-config', '--quiet', ...PEER, link], { cwd });
+    }
+  }
+  const seconds = await secondsFor(() => Promise.all(Array.from({ length: PEER_PROCESSES }, work)));
+  await rm(folder, { recursive: true });
+  return seconds;
+}
+
+async function timeReelpipe(api, links) {
+  let ids;
+  const seconds = await secondsFor(async () => {
+    ids = await api.addAll(links);
+    await api.drained(600_000);
+  });
+  const broken = (await Promise.all(ids.map(api.download))).find(
+    (download) => !download.videoDownloadUrl || !download.audioDownloadUrl,
+  );
+  if (broken) throw new Error(`A download did not finish: ${JSON.stringify(broken)}`);
+  await api.send('POST', 'downloads/bulk', { action: 'delete', ids });
+  await api.until(api.objectsOf, (objects) => objects.length === 0);
+  return seconds;
+}
+
+export async function run() {
+  await Promise.all(['poster', ...WORK.map(({ kind }) => kind)].map((kind) => mediaFile(kind)));
+  const site = await startSite({ rate: 4_000_000, latency: 30 });
+  const stack = await startStack({ env: { REELPIPE_ALLOW_HOSTS: '127.0.0.1' } });
+  const api = clientOf(stack);
+  const table = {};
+  try {
+    await api.until(
+      () => api.get('status'),
+      ({ workers }) => workers[0]?.ytdlpVersion,
+    );
+    for (const { kind, count, target } of WORK) {
+      const [peer, ours] = [[], []];
+      for (let round = 0; round < ROUNDS; round++) {
+        const links = Array.from({ length: count }, (_, n) => `${site.origin}/watch/${kind}/${kind}-${round}-${n}`);
+        peer.push(await timePeer(links));
+        ours.push(await timeReelpipe(api, links));
+        console.log(
+          `${kind}, round ${round + 1}: yt-dlp ${peer.at(-1).toFixed(1)} s, Reelpipe ${ours.at(-1).toFixed(1)} s`,
+        );
+      }
+      const [peerSeconds, ourSeconds, share] = [median(peer), median(ours), median(ours) / median(peer)].map(
+        (value) => +value.toFixed(2),
+      );
+      table[`${count} × ${kind}`] = { 'tuned yt-dlp, s': peerSeconds, 'Reelpipe, s': ourSeconds, share, target };
+    }
+    console.table(table);
+  } finally {
+    await Promise.all([stack.stop(), site.close()]);
+  }
+}
