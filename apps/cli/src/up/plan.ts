@@ -77,5 +77,7 @@ async function requireFree(host: string, port: number, hostSetting: string, port
     EADDRINUSE: `Port ${port} is already in use by another program. Stop that, or set ${portSetting} to a free port.`,
     EACCES: `This user may not listen on port ${port}. Set ${portSetting} to 1024 or higher.`,
   };
-  throw new SettingError(causes[error.code ?? ''] ?? `${hostSetting} must be an address of this machine: ${error.message}.`);
+  throw new SettingError(
+    causes[error.code ?? ''] ?? `${hostSetting} must be an address of this machine: ${error.message}.`,
+  );
 }

@@ -1,0 +1,53 @@
+// What developers run through npm, each inside the tool environment.
+import { availableParallelism } from 'node:os';
+import { delimiter, join } from 'node:path';
+import { ensureChromium } from './lib/chromium.js';
+import { runCli } from './lib/cli.js';
+import { main } from './lib/main.js';
+import { prepare } from './lib/prepare.js';
+import { run } from './lib/run.js';
+import { ensureTools } from './lib/tools.js';
+import { forgetBuild } from './lib/workspaces.js';
+
+/** @typedef {import('./lib/prepare.js').Workplace} Workplace */
+/** @typedef {(place: Workplace, args: string[]) => Promise<number>} Task */
+
+/** @type {Task} */
+const turbo = (place, args) => run('turbo', ['run', '--ui=stream', '--continue', ...args], place);
+
+/** @type {(script: string) => Task} */
+const benchScript = (script) => (place, args) => run('npm', ['run', script, '-w', 'bench', '--', ...args], place);
+
+/** @type {Record<string, Task>} */
+const TASKS = {
+  async dev(place, args) {
+    // The gallery's watcher replaces the build that `npm start` serves.
+    await forgetBuild(place.cwd);
+    return runCli(place, ['up', '--dev', ...args]);
+  },
+
+  async test(place, args) {
+    place.env.REELPIPE_CHROMIUM = await ensureChromium(place);
+    // Suites spend part of their time waiting for servers, so one more than the cores keeps those busy.
+    const concurrency = `--concurrency=${availableParallelism() + 1}`;
+    const checked = await turbo(place, ['lint', 'format:check', 'typecheck', concurrency, ...args]);
+    return checked || turbo(place, ['test', concurrency, ...args]);
+  },
+
+  async 'test:full'(place, args) {
+    place.env.REELPIPE_CHROMIUM = await ensureChromium(place);
+    const tools = await ensureTools(join(place.cwd, 'environment.test.yml'));
+    place.env.PATH = [place.env.PATH, tools].join(delimiter);
+    return turbo(place, ['test:full', '--concurrency=1', ...args]);
+  },
+
+  bench: benchScript('bench'),
+  chaos: benchScript('chaos'),
+};
+
+await main(async () => {
+  const [name = '', ...args] = process.argv.slice(2);
+  const task = TASKS[name];
+  if (!task) throw new Error(`Name one of these tasks: ${Object.keys(TASKS).join(', ')}.`);
+  return task(await prepare(), args);
+});
