@@ -105,6 +105,8 @@ test.each([
   ],
   ['no body', {}, 415, 'unsupported_media_type', /application\/json/],
   ['too many links', { json: { urls: Array(LIMITS.linksPerRequest + 1).fill('a') } }, 413, 'too_many_links', /5000/],
+  ['a million values', { json: { urls: Array(1e6).fill(1) } }, 413, 'too_large', /5000 links/],
+  ['too many links in text', { text: Array.from({ length: 9000 }, newLink).join('\n') }, 413, 'too_many_links', /5000/],
   ['too many bytes', { text: 'a'.repeat(LIMITS.requestBytes + 1) }, 413, 'too_large', /4 MiB/],
 ])('a request with %s is told so', async (_name, request, status, code, detail) => {
   const reply = await web.post('/api/downloads', request);

@@ -18,7 +18,8 @@ test('status and metrics show the steps and the workers', async () => {
   expect([steps.map(({ name }) => name), workers]).toEqual([STEP_NAMES, []]);
   await expect.poll(() => bodyOf('/metrics')).toMatch(/^reelpipe_queue_waiting\{step="register"\} [1-9]/m);
 
-  await using _register = await startRegister();
+  await using register = await startRegister();
+  await expect.poll(() => register.commands).not.toEqual([]);
   await expect
     .poll(() => bodyOf('/api/status'))
     .toMatchObject({ workers: [{ id: 'one', steps: ['register'], freeBytes: 5, ytdlpVersion: '1' }] });

@@ -78,10 +78,13 @@ export type AddReply = z.infer<typeof addReplySchema>;
 
 export const commandReplySchema = z.object({ id: idSchema.describe('The download that the command went to.') });
 
-export const bulkRequestSchema = z.union([
-  z.strictObject({ action: z.enum(['cancel', 'retry', 'delete']), ids: z.array(idSchema).max(LIMITS.idsPerRequest) }),
-  z.strictObject({ action: z.literal('retry'), errorCode: z.enum(ERROR_CODES) }),
-]);
+export const bulkRequestSchema = z.union(
+  [
+    z.strictObject({ action: z.enum(['cancel', 'retry', 'delete']), ids: z.array(idSchema).max(LIMITS.idsPerRequest) }),
+    z.strictObject({ action: z.literal('retry'), errorCode: z.enum(ERROR_CODES) }),
+  ],
+  'Give an action of cancel, retry or delete with ids, or of retry with an errorCode',
+);
 export type BulkRequest = z.infer<typeof bulkRequestSchema>;
 
 /** How many downloads or messages a request applied to. */

@@ -24,6 +24,7 @@ test.each([
   ['a CSV file with an empty first column', `;url;n\n;${A};1\n;${B};2`],
   ['a CSV file with a numbered header', `#,url,n\n1,${A},1\n2,${B},2`],
   ['a CSV file with a site column', `site,url\nyoutube.com,${A}\nclip.mov,${B}`],
+  ['a CSV file with line breaks in cells', `title,url,n\n"One\nmore",${A},1\n"Two\nmore", ${B},2`],
   ['tab-separated cells', `${A}\tOne\n${B}\tTwo`],
   ['a batch file', `# ${A}1\n; ${A}2\n] ${A}3\n${A} # not ${A}4\n  #${A}5\n;${A}6\n${B}`],
 ])('finds the links in %s', (_name, text) => expect(findLinks(text)).toEqual([A, B]));
@@ -36,6 +37,7 @@ test.each([
   'https://example.com/v;jsessionid=1',
   "https://example.com/it's/日本語.mp4",
   'https://web.archive.org/web/2020/https://example.com/v',
+  'https://example.com/v?title=😀👩‍👧&a=1',
   'http://[::1]:8100/v',
   'https://youtu.be/aB3_dE5-gH-',
   'youtu.be/aB3_dE5-gH_',

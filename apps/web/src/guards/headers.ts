@@ -6,6 +6,12 @@ import helmet from 'helmet';
 export const nonceOf = (response: Response): string =>
   (response.locals.nonce ??= randomBytes(16).toString('base64url')) as string;
 
+/** Whatever may be cached says so itself. */
+const storeNothing: RequestHandler = (_request, response, next) => {
+  response.set('Cache-Control', 'no-store');
+  next();
+};
+
 export const securityHeaders: RequestHandler[] = [
   helmet({
     contentSecurityPolicy: {
@@ -31,8 +37,5 @@ export const securityHeaders: RequestHandler[] = [
     originAgentCluster: false,
     strictTransportSecurity: false,
   }),
-  (_request, response, next) => {
-    response.set('Cache-Control', 'no-store');
-    next();
-  },
+  storeNothing,
 ];

@@ -14,7 +14,7 @@ export function refuseUnknownHost({ host, hostNames }: WebSettings): RequestHand
     // Such a site could also set X-Forwarded-Host, so a trusted proxy's word never replaces the check of Host itself.
     for (const sent of [request.headers.host, request.host]) {
       const name = (sent ?? '').toLowerCase().replace(/\.?(:\d*)?$/, '');
-      if (name && !isKnown(name))
+      if (!isKnown(name))
         throw new Refusal(
           403,
           'unknown_host',

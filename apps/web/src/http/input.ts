@@ -8,6 +8,9 @@ import type { BodyType, Route } from './route.ts';
 
 type Fields = Record<string, unknown>;
 
+/** A schema describes every fault that it finds, and a million wrong values would hold up all other requests. */
+const MOST_VALUES = LIMITS.idsPerRequest + 100;
+
 const READERS: Record<BodyType, (text: string) => unknown> = {
   'application/json': readJson,
   '*/*': readJson,
@@ -55,9 +58,16 @@ function contentType(request: Request): MIMEType | undefined {
 }
 
 function readJson(text: string): unknown {
+  let values = 0;
+  function count(_key: string, value: unknown): unknown {
+    if (++values <= MOST_VALUES) return value;
+    const detail = `A request may hold ${LIMITS.linksPerRequest} links or ${LIMITS.idsPerRequest} ids. Send them in parts.`;
+    throw new Refusal(413, 'too_large', detail);
+  }
   try {
-    return JSON.parse(text);
+    return JSON.parse(text, count);
   } catch (error) {
+    if (error instanceof Refusal) throw error;
     throw new Refusal(400, 'invalid_request', `The body is not JSON: ${(error as Error).message}.`);
   }
 }

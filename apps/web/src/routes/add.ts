@@ -36,9 +36,11 @@ export const addRoute = (services: Services): Route =>
           'invalid_request',
           'With a JSON body, put the options in its "options", not in the query.',
         );
-      const { urls: links, options } = isText ? { urls: findLinks(body), options: optionsSchema.parse(query) } : body;
+      const { urls: links, options } = isText
+        ? { urls: findLinks(body, LIMITS.linksPerRequest + 1), options: optionsSchema.parse(query) }
+        : body;
       if (links.length > LIMITS.linksPerRequest) {
-        const detail = `This holds ${links.length} links, and a request may hold ${LIMITS.linksPerRequest}. Send them in parts.`;
+        const detail = `A request may hold ${LIMITS.linksPerRequest} links, and this holds more. Send them in parts.`;
         throw new Refusal(413, 'too_many_links', detail);
       }
 

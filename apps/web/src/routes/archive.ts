@@ -1,4 +1,4 @@
-import type { Readable } from 'node:stream';
+import { PassThrough, type Readable } from 'node:stream';
 import { archiveRequestSchema } from '@reelpipe/contracts';
 import type { Storage } from '@reelpipe/storage';
 import type { Response } from 'express';
@@ -53,7 +53,7 @@ export function archiveRoutes({ data, storage }: Services, metrics: Metrics): Ro
 /** Reads one file at a time. Media does not shrink, and leaving it as it is lets the size be known beforehand. */
 function zip(storage: Storage, files: ArchiveFile[]): Promise<{ bytes: Readable; size: number }> {
   const archive = new ZipFile();
-  const bytes = archive.outputStream as Readable;
+  const bytes = archive.outputStream.pipe(new PassThrough());
   const fail = (error: unknown) => bytes.destroy(error as Error);
   let reading: Readable | undefined;
   archive.on('error', fail);

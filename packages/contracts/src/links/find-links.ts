@@ -7,9 +7,10 @@ const SAMPLE_LINES = 200;
 
 /**
  * The links in prose, a list, a CSV file or a yt-dlp batch file, as written, in order and each once. Those of other
- * schemes are among them, so that `parseLink` can say why they are refused.
+ * schemes are among them, so that `parseLink` can say why they are refused. No further line is read once there are
+ * `enough`.
  */
-export function findLinks(text: string): string[] {
+export function findLinks(text: string, enough = Infinity): string[] {
   const all = text
     .replace(INVISIBLE, '')
     .split(/[\n\r\u2028\u2029]/)
@@ -22,14 +23,21 @@ export function findLinks(text: string): string[] {
   // In a table of semicolons, one in front is an empty first cell rather than a comment.
   const isEmptyCell = separator === ';' || lines.every((line) => /^;\S*;/.test(line));
   const rows = lines.filter((line) => isEmptyCell || !line.startsWith(';'));
-  return [...new Set(rows.flatMap((line) => linksOfLine(line, separator)))];
+  const links = new Set<string>();
+  for (const line of rows) {
+    if (links.size >= enough) break;
+    for (const link of linksOfLine(line, separator)) links.add(link);
+  }
+  return [...links];
 }
 
 function linksOfLine(line: string, separator: string | undefined): string[] {
   const isInQuotes = quoteTracker(line);
   const spans = scan(line, (start) => {
-    if (isInQuotes(start)) return undefined;
-    return separator ?? SEPARATORS.find((character) => character === line[start - 1]);
+    // What stands right before the link comes first: the quotes are off by one where a cell began on the line above.
+    const before = line.slice(Math.max(0, start - 2), start);
+    if (separator && before.trimEnd().endsWith(separator)) return separator;
+    return isInQuotes(start) ? undefined : (separator ?? SEPARATORS.find((character) => before.endsWith(character)));
   });
   const [first] = spans;
   const hasComment = first?.start === 0 && /^\s+#/.test(line.slice(first.end));

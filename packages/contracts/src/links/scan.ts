@@ -10,9 +10,9 @@ const WITH_SCHEME = String.raw`https?://|(?<![a-z])[a-z]{2,12}(?<!https?)://`;
 const WITHOUT_SCHEME = String.raw`(?<![\p{Script=Latin}\d@./\\-])(?<bare>(?:[\p{Script=Latin}\d][\p{Script=Latin}\d.-]{0,252})(?::\d{1,5})?[/?])`;
 const START = new RegExp(`${WITH_SCHEME}|${WITHOUT_SCHEME}`, 'giu');
 
-/** What no link holds, and a separator that another link follows. */
+/** What no link holds, emoji that are not a parameter's value, and a separator that another link follows. */
 const STOP =
-  /[\s\p{Cc}"<>`\\“”„‘«»‹›…、。，；：！？（）【】「」『』《》]|\p{Emoji_Presentation}|[,;|]'?(?:https?:\/\/|www\.)/iuy;
+  /[\s\p{Cc}"<>`\\“”„‘«»‹›…、。，；：！？（）【】「」『』《》]|(?<![=\p{Emoji_Presentation}]|\u200d|\ufe0f)\p{Emoji_Presentation}|[,;|]'?(?:https?:\/\/|www\.)/iuy;
 const TRAILING = `.,;:!?'’*|([{–—`;
 const CLOSERS = ')]}';
 const OPENERS = '([{';

@@ -54,7 +54,7 @@ export const webSettings = z
       password ?? (allowNoPassword || isLoopback(publishHost ?? host)),
     {
       path: ['password'],
-      message:
+      error:
         'must be set when the app can be reached from other machines. To let in everyone who can reach it, set REELPIPE_ALLOW_NO_PASSWORD=true',
     },
   );
