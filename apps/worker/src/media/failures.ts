@@ -34,8 +34,15 @@ export const incomplete = (details: string): DownloadError =>
     passing: true,
   });
 
+export const notMedia = (details: string): DownloadError =>
+  new DownloadError(
+    'unsupported',
+    'The link leads to a file that is not video or audio. Link to the page that plays it.',
+    { details },
+  );
+
 export const badMedia = (details: string): DownloadError =>
-  new DownloadError('bad_media', 'The file is not video or audio that can be read. Check that it plays on the site.', {
+  new DownloadError('bad_media', 'The video or audio cannot be decoded. Check that it plays on the site.', {
     details,
   });
 

@@ -1,5 +1,5 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { setPriority } from 'node:os';
+import { constants, setPriority } from 'node:os';
 import { pipeline } from 'node:stream/promises';
 import ffmpeg from 'fluent-ffmpeg';
 import { badMedia, diskFull, interrupted, NO_SPACE, notInstalled } from './failures.ts';
@@ -25,7 +25,6 @@ interface Circumstances {
   onWritten?: (written: Written) => void;
 }
 
-const LOWEST_PRIORITY = 19;
 const KEPT_COMPLAINTS = 8;
 
 /** Runs ffmpeg at low priority, and answers with how much it wrote. */
@@ -54,7 +53,7 @@ export async function runFfmpeg(reaper: Reaper, job: FfmpegJob, run: Circumstanc
     child = (command as typeof command & { ffmpegProc: ChildProcessWithoutNullStreams }).ffmpegProc;
     if (child.pid === undefined) return;
     cleanUp.use(reaper.watch(child.pid, signal));
-    setPriority(child.pid, LOWEST_PRIORITY);
+    setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
     // Whatever ends the feed early also shows in how ffmpeg ends, or in how much was fed.
     if (stdin) pipeline(stdin, child.stdin).catch(() => undefined);
   });

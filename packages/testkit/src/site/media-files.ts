@@ -11,17 +11,17 @@ const CACHE = join(tmpdir(), `reelpipe-test-media-${userInfo().uid}`);
 const begun = new Map<string, Promise<string>>();
 
 /** The path of a recipe's file, which is made on first use and kept in the temp folder for later runs. */
-export function mediaFile(kind: string | Recipe): Promise<string> {
-  const recipe = typeof kind === 'string' ? RECIPES[kind] : kind;
+export function mediaFile(kind: string | Recipe, kinds: ReadonlyMap<string, Recipe> = new Map()): Promise<string> {
+  const recipe = typeof kind === 'string' ? (kinds.get(kind) ?? RECIPES[kind]) : kind;
   if (!recipe) throw new Error(`The test site has no kind "${String(kind)}".`);
-  const file = begun.get(recipe.join()) ?? make(recipe);
+  const file = begun.get(recipe.join()) ?? make(recipe, kinds);
   begun.set(recipe.join(), file);
   return file;
 }
 
-async function make([name, recipe]: Recipe): Promise<string> {
+async function make([name, recipe]: Recipe, kinds: ReadonlyMap<string, Recipe>): Promise<string> {
   const args = await Promise.all(
-    recipe.split(' ').map(async (word) => (word.startsWith('@') ? mediaFile(word.slice(1)) : word)),
+    recipe.split(' ').map(async (word) => (word.startsWith('@') ? mediaFile(word.slice(1), kinds) : word)),
   );
   const folder = join(
     CACHE,

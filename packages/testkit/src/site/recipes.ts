@@ -31,5 +31,5 @@ export const RECIPES: Readonly<Record<string, Recipe>> = {
   live: ['index.m3u8', '-i @short -c copy -hls_time 2 -hls_flags omit_endlist'],
 
   rotated: ['video.mp4', '-display_rotation 90 -i @tiny -c copy'],
-  odd: ['video.webm', `${SMALL} -vf scale=321:181 -c:v libvpx-vp9 -deadline realtime -c:a libopus`],
+  odd: ['video.webm', `${SMALL} -vf scale=321:181,setsar=1 -c:v libvpx-vp9 -deadline realtime -c:a libopus`],
 };

@@ -21,7 +21,7 @@ export async function serveMedia(
   siteRate: number,
 ): Promise<unknown> {
   const recipe = recipes.get(kind);
-  const path = recipe && join(dirname(await mediaFile(recipe)), name);
+  const path = recipe && join(dirname(await mediaFile(recipe, recipes)), name);
   if (!path || !name || !existsSync(path)) return reply(res, 404);
 
   const video = visits.video(id);

@@ -5,14 +5,11 @@ import type { DiscoveredPlaylist, DiscoveredVideo, DiscoverRequest, PlaylistEntr
 import { discoverArguments } from '../ytdlp/arguments.ts';
 import { explainFailure } from '../ytdlp/errors.ts';
 import { isPlaylist, isReference, resultSchema, type Result } from '../ytdlp/info.ts';
-import { listEntries } from './entries.ts';
+import { listEntries, runsNewestFirst } from './entries.ts';
 import { describe, toVideo } from './video.ts';
 
 /** A channel, its tab of playlists, and each of those. */
 const MAX_LIST_DEPTH = 3;
-/** A YouTube channel, one of its tabs of uploads, or its playlist of uploads. */
-const NEWEST_FIRST =
-  /^https:\/\/(www\.)?youtube\.com\/((@|channel\/|c\/|user\/)[^/?]+(\/(videos|shorts|streams))?\/?$|playlist\?list=UU(?!LP|PS|PV))/;
 const RECENT_ENTRIES = 100;
 
 export async function discover(tools: Tools, request: DiscoverRequest): Promise<DiscoveredVideo | DiscoveredPlaylist> {
@@ -34,7 +31,7 @@ async function read(
 ): Promise<Result> {
   await using guard = await openGuard(settings);
   // One entry more than the limit shows that a list is too long, without reading the rest.
-  const count = recentOnly && NEWEST_FIRST.test(url) ? RECENT_ENTRIES : settings.maxPlaylistEntries + 1;
+  const count = recentOnly && runsNewestFirst(url) ? RECENT_ENTRIES : settings.maxPlaylistEntries + 1;
   const items = item === null ? `1:${count}` : String(item);
   let json = 'null';
   const { succeeded, stderr } = await ytdlp({

@@ -9,6 +9,12 @@ export interface ListedEntry extends PlaylistEntry {
 /** yt-dlp passes notes to itself in a link's fragment. */
 const withoutSmuggledData = (url: string): string => url.replace(/#__youtubedl_smuggle=.*/, '');
 
+/** A YouTube channel, one of its tabs of uploads, or its playlist of uploads. */
+export const runsNewestFirst = (url: string): boolean =>
+  /^https:\/\/(www\.)?youtube\.com\/((@|channel\/|c\/|user\/)[^/?]+(\/(videos|shorts|streams))?\/?$|playlist\?list=UU(?!LP|PS|PV))/.test(
+    url,
+  );
+
 /** A playlist's entries, with those of the playlists that it holds in their place. */
 export function listEntries(playlist: Result, url: string): ListedEntry[] {
   return (playlist.entries ?? []).flatMap((raw, index) => {

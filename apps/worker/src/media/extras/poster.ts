@@ -10,6 +10,7 @@ import type { Tools } from '../tools.ts';
 import { asExtra } from './as-extra.ts';
 
 const MAX_IMAGE_BYTES = 20e6;
+const MODEST_BYTES = 250_000;
 const HEADERS = { 'user-agent': 'Mozilla/5.0 (compatible; Reelpipe)', accept: 'image/*' };
 
 export async function fetchPoster(tools: Tools, url: string, signal: AbortSignal): Promise<Buffer | null> {
@@ -17,12 +18,19 @@ export async function fetchPoster(tools: Tools, url: string, signal: AbortSignal
     await using guard = await openGuard(tools.settings);
     const reply = await get(guard, url, { headers: HEADERS, maxBytes: MAX_IMAGE_BYTES, signal });
     if (!reply?.body) return null;
+    if (isModestJpeg(reply.body)) return reply.body;
     await using folder = await mkdtempDisposable(join(tools.privateFolder, 'poster-'));
     await writeFile(join(folder.path, 'image'), reply.body);
     await runFfmpeg(tools.reaper, imageJob('image'), { folder: folder.path, signal });
     return await readFile(join(folder.path, POSTER_FILE));
   });
 }
+
+/** Most posters are, and need no ffmpeg. The two marks are a JPEG's first bytes and its last. */
+const isModestJpeg = (image: Buffer): boolean =>
+  image.length <= MODEST_BYTES &&
+  image.toString('hex', 0, 3) === 'ffd8ff' &&
+  image.subarray(-2).toString('hex') === 'ffd9';
 
 /** Writes a frame, or a song's own cover, as the poster. */
 export async function cutPoster(

@@ -56,7 +56,10 @@ export function videoJob({ container, picture, sound, maxHeight }: VideoPlan, cl
   // Apple's players know HEVC only by this tag.
   const copyPicture = words(`-c:v copy${picture.stream.codec === 'hevc' && container === 'mp4' ? ' -tag:v hvc1' : ''}`);
   return {
-    inputs: [...files.map((file) => fetched(file, '-fflags', '+genpts', ...cut.input)), tags(TAGS_FILE)],
+    inputs: [
+      ...files.map((file) => fetched(file, ...(picture.copy ? ['-fflags', '+genpts'] : cut.input))),
+      tags(TAGS_FILE),
+    ],
     args: [
       ...map(picture.stream),
       ...(picture.copy ? copyPicture : encodePicture),

@@ -1,7 +1,7 @@
 import { readFile, rm, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Chapter } from '@reelpipe/contracts';
-import { badMedia, checkDuration, incomplete } from '../failures.ts';
+import { badMedia, checkDuration, incomplete, notMedia } from '../failures.ts';
 import { together } from '../together.ts';
 import type { Tools } from '../tools.ts';
 import type { ProduceRequest } from '../types.ts';
@@ -52,13 +52,10 @@ export async function inspect(
       throw incomplete(`The file was checked: ${damage}.`);
     }
   }
-  if (!isReadable)
-    throw badMedia(
-      tracks
-        .flatMap(({ complaints }) => complaints.slice(-3))
-        .join('\n')
-        .slice(0, 2000),
-    );
+  if (!isReadable) {
+    const details = tracks.flatMap(({ complaints }) => complaints.slice(-3)).join('\n');
+    throw tracks.some(({ container }) => container) ? badMedia(details) : notMedia(details);
+  }
 
   const seconds = Math.max(...tracks.map(lengthOf));
   checkDuration(seconds, settings.maxDurationHours);

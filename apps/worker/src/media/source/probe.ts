@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { setPriority } from 'node:os';
+import { constants, setPriority } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { Chapter } from '@reelpipe/contracts';
 import { interrupted, notInstalled } from '../failures.ts';
@@ -57,7 +57,7 @@ export async function probe(reaper: Reaper, folder: string, file: string, signal
   const child = spawn('ffprobe', args, { cwd: folder, stdio: ['ignore', 'pipe', 'pipe'] });
   if (child.pid === undefined) throw notInstalled('ffprobe', (await once(child, 'error'))[0]);
   using _watch = reaper.watch(child.pid, signal);
-  setPriority(child.pid, 19);
+  setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
 
   const result: Probe = { container: null, statedSeconds: null, streams: [], chapters: [], complaints: [] };
   const timelines: Timeline[] = [];

@@ -21,6 +21,8 @@ export interface Track {
 }
 
 export const SOURCE_PREFIX = 'source-';
+/** aria2c's words for a host that ignores ranges, and for a file that has changed. */
+const CANNOT_RESUME = /errorCode=(8|10)\b|(length|size) mismatch/i;
 
 /** Fresh metadata has new addresses. The name stays the same while the bytes do, so that they are resumed. */
 export function trackFile({ format_id, protocol, filesize, fragments }: Format): string {
@@ -91,10 +93,12 @@ export async function fetchTrack(
     if (!existsSync(`${rangedPart}.aria2`)) await rm(rangedPart, { force: true });
     const complaint = await run(true);
     if (complaint === null) return rename(join(folder, rangedFile), path).then(() => 0);
-    // Some hosts refuse aria2c and serve yt-dlp itself.
     const failure = explainFailure(complaint, 'fetch');
-    if ((await sizeOf(rangedPart)) > 0 || ['rate_limited', 'timed_out', 'disk_full'].includes(failure.code))
-      throw failure;
+    const canResume = (await sizeOf(rangedPart)) > 0 && !CANNOT_RESUME.test(complaint);
+    if (canResume || ['rate_limited', 'timed_out', 'disk_full'].includes(failure.code)) throw failure;
+    // Some hosts refuse aria2c, or its ranges, and serve yt-dlp itself.
+    await rm(rangedPart, { force: true });
+    await rm(`${rangedPart}.aria2`, { force: true });
   }
   const complaint = await run(false);
   if (complaint !== null) throw explainFailure(complaint, 'fetch');
