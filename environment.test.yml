@@ -6,3 +6,4 @@ dependencies:
   - seaweedfs
   - docker-compose
   - actionlint
+  - nginx
