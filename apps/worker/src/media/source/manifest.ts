@@ -34,8 +34,9 @@ export function parseManifest(text: string): Manifest | null {
   }
   const lengths = Array.from(text.matchAll(/^#EXTINF:\s*([\d.]+)/gm), ([, length]) => length ?? '');
   if (lengths.length === 0) return null;
-  // Old playlists round each length to whole seconds, and yt-dlp leaves out pieces that are marked as advertisements.
-  const isExact = lengths.some((length) => length.includes('.')) && !/^#(ANVATO|UPLYNK)-SEGMENT/m.test(text);
+  // Some playlists round each length to whole seconds, and yt-dlp leaves out pieces that are marked as advertisements.
+  const isExact =
+    lengths.some((length) => /\.(\d{4}|\d*[1-9])/.test(length)) && !/^#(ANVATO|UPLYNK)-SEGMENT/m.test(text);
   return {
     seconds: isExact ? lengths.reduce((sum, length) => sum + Number(length), 0) : null,
     isOpen: !/^#EXT-X-(ENDLIST|PLAYLIST-TYPE:\s*VOD)/m.test(text),

@@ -84,7 +84,8 @@ export async function probe(reaper: Reaper, folder: string, file: string, signal
   await once(child, 'close');
   signal.throwIfAborted();
   if (child.signalCode) throw interrupted('ffprobe');
-  return isGuessed ? { ...result, statedSeconds: null } : result;
+  // Broadcast streams have no header, so ffprobe takes their length from two timestamps.
+  return isGuessed || result.container?.startsWith('mpeg') ? { ...result, statedSeconds: null } : result;
 }
 
 /** `a=1|section:b=2` becomes `{ a: '1', b: '2' }`. */

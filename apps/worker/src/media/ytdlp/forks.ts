@@ -1,4 +1,6 @@
 import { spawn } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { rm } from 'node:fs/promises';
 import { connect } from 'node:net';
 import { join } from 'node:path';
 import { createInterface } from 'node:readline';
@@ -21,11 +23,22 @@ export async function startForkServer(
     createInterface(server.stdout).once('line', resolve);
     server.once('error', reject).once('exit', () => void complaint.then((said) => reject(new Error(said))));
   });
+  const runs = new Set<Promise<Ending>>();
   return {
     version,
-    isUsable: () => server.exitCode === null && server.signalCode === null,
-    run: (run) => runFork(socket, run, reaper),
-    retire: () => server.stdin.end(),
+    // Systems clear old files out of their temp folder.
+    isUsable: () => server.exitCode === null && server.signalCode === null && [socket, program].every(existsSync),
+    run(run) {
+      const ending = runFork(socket, run, reaper).finally(() => runs.delete(ending));
+      runs.add(ending);
+      return ending;
+    },
+    retire() {
+      server.stdin.end();
+      Promise.all(runs)
+        .then(() => rm(folder, { recursive: true, force: true }))
+        .catch(() => undefined);
+    },
   };
 }
 
