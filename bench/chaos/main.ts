@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
 import { processesMarked } from '@reelpipe/e2e';
 import { mediaFile } from '@reelpipe/testkit';
-import fc from 'fast-check';
+import * as fc from 'fast-check';
 import { openArena, WORKERS } from './arena.ts';
 import { faultsOf } from './faults.ts';
 import { damagedFiles, leftovers } from './verdict.ts';

@@ -7,6 +7,7 @@ import { bufferContent } from '@reelpipe/storage';
 import { discardFiles, storeFile } from '../library/files.ts';
 import { listPlaylist } from '../library/playlist-listing.ts';
 import { reconcilePlaylist } from '../library/playlist-progress.ts';
+import { settle } from '../library/settle.ts';
 import { isListed } from '../library/transitions.ts';
 import { claimVideo } from '../library/twins.ts';
 import type { Description } from '../media/types.ts';
@@ -25,6 +26,7 @@ export const discoverMetadata =
   (services: Services) =>
   async (job: Job, context: StepContext): Promise<Job | End> => {
     if (await attend(services, job, context, (run) => describe(services, run))) return job;
+    await settle(services, job);
     await reconcilePlaylist(services, job.id);
     return end();
   };

@@ -85,3 +85,11 @@ test('a webhook that could not be queued is queued when its step comes again, an
   expect(second.eventId).toBe(first.eventId);
   expect(more).toEqual([]);
 });
+
+test('a failure whose worker died before its webhook is announced when the step comes again', async () => {
+  const job = await bench.add('/watch/tiny/a');
+  await bench.data.downloads.change(job.id, (record) => ({ ...record, state: 'failed' }));
+  bench.services.sendWebhook = vi.fn();
+  await bench.deliver('metadata', job);
+  expect(bench.services.sendWebhook.mock.calls.map(([{ body }]) => JSON.parse(body).type)).toEqual(['download.failed']);
+});
