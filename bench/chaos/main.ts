@@ -62,22 +62,16 @@ async function probeDeadBroker() {
 }
 
 /** The seed fixes the order of the faults, the gaps between them and their lengths. */
-function plan() {
+async function plan() {
   const faults = faultsOf(arena, probeDeadBroker);
-  const decks = fc
-    .sample(fc.shuffledSubarray(faults, { minLength: faults.length }), {
-      seed,
-      unbiased: true,
-      numRuns: Math.ceil(count / DOWNLOADS_A_DECK),
-    })
-    .flat();
-  const times = fc.record({
+  const draw = (arbitrary, numRuns) => fc.sample(arbitrary, { seed, unbiased: true, numRuns });
+  const deck = fc.shuffledSubarray(faults, { minLength: faults.length });
+  const order = (await draw(deck, Math.ceil(count / DOWNLOADS_A_DECK))).flat();
+  const time = fc.record({
     gapMs: fc.integer({ min: 1000, max: 7000 }),
     lengthMs: fc.integer({ min: 500, max: 5000 }),
   });
-  return fc
-    .sample(times, { seed, unbiased: true, numRuns: decks.length })
-    .map((time, index) => ({ ...decks[index], ...time }));
+  return (await draw(time, order.length)).map((times, index) => ({ ...order[index], ...times }));
 }
 
 async function wreak(faults) {
@@ -98,7 +92,7 @@ try {
     ({ workers }) => workers.filter(({ ytdlpVersion }) => ytdlpVersion).length === WORKERS.length,
   );
   const idleProcesses = processesMarked(arena.mark).length;
-  const faults = plan();
+  const faults = await plan();
   await wreak(faults);
   log('the faults are over');
   let left;
