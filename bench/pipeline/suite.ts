@@ -10,7 +10,7 @@ import { median } from '../statistics.ts';
 import { CONTENDERS } from './contenders.ts';
 
 const ROUNDS = 5;
-const MESSAGES = 5000;
+const MESSAGES = 3000;
 const SINGLE_MESSAGES = 100;
 
 const numbered = (count) => Array.from({ length: count }, (_, n) => ({ n }));

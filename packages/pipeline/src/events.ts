@@ -12,7 +12,7 @@ interface MessageEvent {
 /** A client emits `connected`, `disconnected` and `warning`. A runner emits them all. */
 export interface PipelineEvents {
   connected: [];
-  /** Also fires when an alarm blocks publishing, and when the first attempt to connect fails. */
+  /** Also fires when an alarm blocks publishing, when the first attempt fails, and when the reason changes. */
   disconnected: [{ error: Error }];
   /** Something failed that the library works around: a hook, a listener, a channel. */
   warning: [{ error: Error }];

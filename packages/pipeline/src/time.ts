@@ -43,6 +43,10 @@ export function pause(ms: number, ...signals: AbortSignal[]): Promise<void> {
   });
 }
 
+export async function untilAborted(...signals: AbortSignal[]): Promise<void> {
+  while (!signals.some((signal) => signal.aborted)) await pause(MAX_TIMER_MS, ...signals);
+}
+
 /** A controller whose signal is meant for any number of listeners. */
 export function sharedController(): AbortController {
   const controller = new AbortController();

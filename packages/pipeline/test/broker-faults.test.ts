@@ -1,5 +1,6 @@
+import { once } from 'node:events';
 import { startServers } from '@reelpipe/testkit';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { BrokerUnavailableError, LayoutError, pipeline, RetryLater } from '../src/index.ts';
 import { clientOf, gate, item, items, pass, rawChannel, run, sorted } from './support/index.ts';
 import { uniqueName, untilLength, untilStep } from './support/index.ts';
@@ -81,6 +82,32 @@ test('in an alarm a publish fails and never arrives, while a finished result wai
   await client.publish({ n: 3 });
   await expect.poll(() => finished).toEqual([1, 3]);
   expect(started).toEqual([1, 3]);
+});
+
+test("a step may run for longer than the broker's own limit on an unacknowledged message", async () => {
+  const setLimit = (ms) =>
+    servers.rabbitmqctl(
+      'eval',
+      `application:set_env([{rabbit, [{consumer_timeout, ${ms}}, {channel_tick_interval, 100}]}]).`,
+    );
+  await setLimit(300);
+  onTestFinished(() => setLimit(1_800_000));
+  const held = gate();
+  const signals = [];
+  const handler = (_, { signal }) => (signals.push(signal), held.wait());
+  const runner = await run(pipeline(uniqueName(), item).step('a', handler), { url });
+  await runner.publish({ n: 1 });
+  await untilLength(signals, 1);
+
+  // A plain queue's consumer, which got its message later, shows that the limit has passed.
+  const plain = await rawChannel(url);
+  const { queue } = await plain.assertQueue(uniqueName(), { arguments: { 'x-queue-type': 'quorum' } });
+  plain.sendToQueue(queue, Buffer.from(''));
+  await plain.consume(queue, pass);
+  await once(plain, 'error');
+  held.open();
+  await expect.poll(() => runner.counts().a.completed).toBe(1);
+  expect(signals.map(({ aborted }) => aborted)).toEqual([false]);
 });
 
 test('everything is declared again on a broker that has lost its data', async () => {

@@ -41,6 +41,19 @@ test('after the grace period a message is handed back ahead of the backlog, as n
   await untilStep(client, 'a', { waiting: 5, failed: 0 });
 });
 
+test('when the grace period ends, a pinned step starts nothing more while an earlier one winds down', async () => {
+  const starts = [];
+  const runner = await run(
+    pipeline(uniqueName(), item)
+      .step('a', ({ n }) => (n === 1 ? new Promise(() => {}) : undefined), { scale: 1 })
+      .step('b', (message, context) => (starts.push(message), untilAborted(message, context)), { sameWorkerAs: 'a' }),
+  );
+  await runner.publish(items(2));
+  await expect.poll(() => runner.counts()).toMatchObject({ a: { running: 1, completed: 1 }, b: { running: 1 } });
+  await runner.stop();
+  expect(starts).toEqual([{ n: 0 }]);
+});
+
 test('stop ends although a handler ignores its signal and the connection is frozen', async () => {
   const definition = pipeline(uniqueName(), item).step('a', () => new Promise(() => {}));
   const client = clientOf(definition);

@@ -103,8 +103,8 @@ export class Broker {
         signal.throwIfAborted();
         if (error instanceof UnroutableError || this.connected) this.events.warn(error);
         await pause(RESEND_DELAY_MS, signal);
-        await unlessAborted(this.repair(), signal);
         await this.publisher.link.ready(signal);
+        await unlessAborted(this.repair(), signal);
       }
     }
   }
@@ -146,8 +146,8 @@ export class Broker {
     const cause = this.#link.failure ?? this.publisher.link.failure ?? this.publisher.alarm ?? this.#silence;
     if (cause) {
       const error = unavailable(cause);
-      if (this.#announced === error.name) return;
-      this.#announced = error.name;
+      if (this.#announced === error.message) return;
+      this.#announced = error.message;
       this.#available.abort(error);
       this.#available = sharedController();
       this.#available.abort(error);

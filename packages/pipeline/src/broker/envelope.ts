@@ -33,7 +33,7 @@ export interface Envelope {
 /** What is sent to the broker. */
 export interface Parcel {
   content: Buffer;
-  options: Omit<Options.Publish, 'headers'> & { headers: Record<string, unknown> };
+  options: Options.Publish & { messageId: string; persistent: true; mandatory: true };
 }
 
 /** RabbitMQ's default `max_message_size`. A larger message would close the channel under every other one. */
@@ -52,7 +52,9 @@ export const idOf = ({ properties, content }: Message): string =>
   (properties.messageId as string | undefined) ?? digest(content);
 
 export function checkHeaders(headers: Record<string, unknown>): void {
-  const reserved = Object.keys(headers).find((name) => RESERVED_HEADER.test(name));
+  const names = Object.keys(headers);
+  if (names.length === 0) return;
+  const reserved = names.find((name) => RESERVED_HEADER.test(name));
   if (reserved) throw new InvalidMessageError(`The header name "${reserved}" is reserved.`);
   if (Buffer.byteLength(JSON.stringify(headers)) > MAX_HEADER_BYTES) {
     throw new InvalidMessageError(`The headers are larger than ${MAX_HEADER_BYTES} bytes.`);
@@ -82,6 +84,8 @@ export function pack({ id, payload, headers, correlationId, pins, ...state }: En
   return {
     content,
     options: {
+      persistent: true,
+      mandatory: true,
       messageId: id,
       correlationId,
       contentType: 'application/json',
@@ -95,11 +99,12 @@ export function pack({ id, payload, headers, correlationId, pins, ...state }: En
 export function unpack(message: Message): Envelope {
   const { properties } = message;
   const body: unknown = JSON.parse(utf8.decode(message.content));
-  const state = JSON.parse((properties.headers?.[STATE_HEADER] as string | undefined) ?? '{}') as Partial<Envelope>;
+  const stateJson = properties.headers?.[STATE_HEADER] as string | undefined;
+  const state = stateJson === undefined ? undefined : (JSON.parse(stateJson) as Partial<Envelope>);
   const { payload, pins } = properties.type === WITH_PINS ? (body as Envelope) : { payload: body, pins: undefined };
   const headers = ownHeaders(message);
   checkHeaders(headers);
-  const crashes = (state.crashes ?? 0) + Number(properties.headers?.['x-delivery-count'] ?? 0);
+  const crashes = (state?.crashes ?? 0) + Number(properties.headers?.['x-delivery-count'] ?? 0);
   const correlationId = properties.correlationId as string | undefined;
   return { ...state, id: idOf(message), payload, pins, headers, correlationId, crashes };
 }

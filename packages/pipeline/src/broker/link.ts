@@ -1,6 +1,7 @@
 import { connect, type Channel, type ChannelModel } from 'amqplib';
 import { BrokerUnavailableError, toError } from '../errors.ts';
 import { ignore, pause, sharedController, unlessAborted, waitAtMost } from '../time.ts';
+import { coalesceWrites } from './coalesce-writes.ts';
 
 const HEARTBEAT_SECONDS = '10';
 const HANDSHAKE_TIMEOUT_MS = 10_000;
@@ -99,6 +100,7 @@ export class Link {
       clientProperties: { connection_name: name },
     };
     const connection = (await connect(url, socketOptions)).on('error', ignore);
+    coalesceWrites(connection);
     const ended = new Promise<Error>((resolve) => {
       connection.on('close', (error) => resolve(error ?? new BrokerUnavailableError('The connection was closed.')));
     });

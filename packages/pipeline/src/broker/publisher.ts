@@ -17,8 +17,6 @@ export class UnroutableError extends Error {
   override name = 'UnroutableError';
 }
 
-/** A return names no delivery tag, so each message carries its own. */
-const SERIAL_HEADER = 'pipeline-serial';
 const NOTHING = Buffer.alloc(0);
 
 /** Publishes on a connection of its own, since an alarm stalls all traffic on one that publishes, acks too. */
@@ -27,8 +25,7 @@ export class Publisher {
   /** Set while a memory or disk alarm blocks the connection. */
   alarm: Error | undefined;
   #channel: ConfirmChannel | undefined;
-  #serial = 0;
-  readonly #returned = new Set<unknown>();
+  readonly #unconfirmed = new Set<{ shipment: Shipment; isReturned: boolean }>();
   readonly #onChange: () => void;
 
   constructor(url: string, name: string, onChange: () => void) {
@@ -37,17 +34,17 @@ export class Publisher {
   }
 
   /** Resolves once the message is safe in a queue. Waits out an alarm. */
-  send({ exchange, routingKey, content, options }: Shipment): Promise<void> {
-    const serial = this.#serial++;
-    const headers = { ...options.headers, [SERIAL_HEADER]: serial };
+  send(shipment: Shipment): Promise<void> {
+    const { exchange, routingKey, content, options } = shipment;
+    const entry = { shipment, isReturned: false };
     return new Promise((resolve, reject) => {
-      const safely = { ...options, headers, persistent: true, mandatory: true };
-      this.#open().publish(exchange, routingKey, content, safely, (error: unknown) => {
-        if (this.#returned.delete(serial))
-          reject(new UnroutableError(`No queue is bound to ${exchange || routingKey}.`));
+      this.#open().publish(exchange, routingKey, content, options, (error: unknown) => {
+        this.#unconfirmed.delete(entry);
+        if (entry.isReturned) reject(new UnroutableError(`No queue is bound to ${exchange || routingKey}.`));
         else if (error) reject(toError(error));
         else resolve();
       });
+      this.#unconfirmed.add(entry);
     });
   }
 
@@ -73,7 +70,7 @@ export class Publisher {
     connection.on('blocked', (reason) => this.#setAlarm(new Error(`an alarm blocks publishing (${reason})`)));
     connection.on('unblocked', () => this.#setAlarm(undefined));
     const channel = await connection.createConfirmChannel();
-    channel.on('return', ({ properties }: Message) => this.#returned.add(properties.headers?.[SERIAL_HEADER]));
+    channel.on('return', (message) => this.#markReturned(message));
     channel.on('error', ignore);
     channel.on('close', () => {
       this.#channel = undefined;
@@ -81,6 +78,15 @@ export class Publisher {
       queueMicrotask(() => void connection.close().catch(ignore));
     });
     this.#channel = channel;
+  }
+
+  /** A return comes before its confirmation, and names no delivery tag. */
+  #markReturned({ fields, properties }: Message): void {
+    for (const entry of this.#unconfirmed) {
+      const { exchange, routingKey, options } = entry.shipment;
+      entry.isReturned ||=
+        options.messageId === properties.messageId && exchange === fields.exchange && routingKey === fields.routingKey;
+    }
   }
 
   #setAlarm(alarm: Error | undefined): void {

@@ -28,6 +28,8 @@ export function repack(message: Message, headers: Record<string, unknown> = {}):
   return {
     content: message.content,
     options: {
+      persistent: true,
+      mandatory: true,
       messageId: idOf(message),
       contentType,
       correlationId,

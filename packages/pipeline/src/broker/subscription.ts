@@ -1,5 +1,6 @@
 import type { Channel, ConsumeMessage, Options } from 'amqplib';
 import { pause, sharedController } from '../time.ts';
+import { Acks } from './acks.ts';
 import type { Broker } from './broker.ts';
 import { closeChannel, openChannel } from './link.ts';
 import type { Session } from './session.ts';
@@ -10,10 +11,12 @@ const REOPEN_DELAY_MS = 250;
 export class Subscription {
   readonly session: Session;
   readonly channel: Channel;
+  readonly #acks: Acks;
   readonly #lost = sharedController();
 
   constructor(session: Session, channel: Channel) {
     this.session = session;
+    this.#acks = new Acks(channel);
     this.channel = channel.on('close', () => this.abandon(new Error('The channel to the broker was lost.')));
   }
 
@@ -26,19 +29,29 @@ export class Subscription {
     this.#lost.abort(reason);
   }
 
+  /** Returns the function that undoes this. */
+  abandonOn(signal: AbortSignal): () => void {
+    const abandon = (): void => this.abandon(signal.reason);
+    signal.addEventListener('abort', abandon);
+    return () => signal.removeEventListener('abort', abandon);
+  }
+
   async consume(queue: string, take: (message: ConsumeMessage) => void, options?: Options.Consume): Promise<string> {
-    const onMessage = (message: ConsumeMessage | null): void =>
-      message ? take(message) : this.abandon(new Error(`The broker cancelled the consumer of ${queue}.`));
+    const onMessage = (message: ConsumeMessage | null): void => {
+      if (!message) return this.abandon(new Error(`The broker cancelled the consumer of ${queue}.`));
+      if (!options?.noAck) this.#acks.expect(message);
+      take(message);
+    };
     return (await this.channel.consume(queue, onMessage, options)).consumerTag;
   }
 
   ack(message: ConsumeMessage): void {
-    try {
-      this.channel.ack(message);
-    } catch (error) {
-      // The channel has closed, so the broker delivers the message again.
-      this.abandon(error);
-    }
+    this.#acks.add(message);
+  }
+
+  close(): Promise<void> {
+    this.#acks.flush();
+    return closeChannel(this.channel);
   }
 }
 
@@ -57,7 +70,7 @@ export async function keepSubscribed(
         await use(subscription);
         subscription.signal.throwIfAborted();
       } finally {
-        await closeChannel(subscription.channel);
+        await subscription.close();
       }
     } catch (error) {
       if (!isWanted()) return;

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Broker } from '../broker/broker.ts';
 import { keepSubscribed, type Subscription } from '../broker/subscription.ts';
-import { ignore, pause, waitAtMost } from '../time.ts';
+import { ignore, untilAborted, waitAtMost } from '../time.ts';
 
 /** A queue of messages that are pinned to one worker. */
 export interface PinnedQueue {
@@ -102,7 +102,7 @@ export class Presence {
     await subscription.consume(queue, ({ content }) => this.#hear(content), { noAck: true });
     if (role === 'worker') await subscription.consume(names.workers, ignore);
     this.#listening.resolve(undefined);
-    while (!signal.aborted && !closed.aborted) await pause(Infinity, signal, closed);
+    await untilAborted(signal, closed);
     this.#listening = Promise.withResolvers();
   }
 

@@ -48,16 +48,14 @@ export class Lane {
   async #serve(subscription: Subscription): Promise<void> {
     const { queue, draining } = this.#options;
     const { signal } = subscription;
-    const { halted } = this.#host;
     const claimed = this.#isPreferred;
     const isCurrent = (): boolean => claimed === this.#isPreferred && !draining.aborted && !signal.aborted;
-    const halt = (): void => subscription.abandon(halted.reason);
     let isOpen = true;
     let work = Promise.resolve();
     const take = (delivery: ConsumeMessage): void => {
       if (isOpen) work = this.#handle(subscription, delivery).catch((error: unknown) => subscription.abandon(error));
     };
-    halted.addEventListener('abort', halt);
+    const release = subscription.abandonOn(this.#host.halted);
     try {
       await subscription.channel.prefetch(1);
       await subscription.consume(queue, take, { priority: Number(claimed) });
@@ -66,7 +64,7 @@ export class Lane {
       isOpen = false;
       await work;
       this.state = 'idle';
-      halted.removeEventListener('abort', halt);
+      release();
     }
   }
 

@@ -67,16 +67,15 @@ export class Router {
     const isSent = result instanceof SendTo;
     const target = isSent ? findStep(this.steps, result.step) : this.steps[this.steps.indexOf(from) + 1];
     if (!target) return [];
-    const { id, headers, correlationId } = envelope;
-    const carried = { headers, correlationId, pins: this.#pinsFor(target, from, envelope) };
+    const { headers, correlationId } = envelope;
+    const pins = this.#pinsFor(target, from, envelope);
+    const enter = (id: string, payload: unknown) => this.enter(target, { id, payload, headers, correlationId, pins });
     const value = isSent ? result.message : result;
-    if (!Array.isArray(value)) {
-      return this.enter(target, { ...carried, id, payload: value === undefined ? envelope.payload : value });
-    }
+    if (!Array.isArray(value)) return enter(envelope.id, value === undefined ? envelope.payload : value);
     const shipments: Shipment[] = [];
     for (const [index, payload] of (value as unknown[]).entries()) {
       if (End.is(payload) || payload instanceof SendTo) throw new TypeError('A list cannot hold end() or sendTo().');
-      shipments.push(...(await this.enter(target, { ...carried, id: digest(`${id}/${from.name}/${index}`), payload })));
+      shipments.push(...(await enter(digest(`${envelope.id}/${from.name}/${index}`), payload)));
     }
     return shipments;
   }

@@ -4,7 +4,7 @@ import { UnroutableError } from '../broker/publisher.ts';
 import { keepSubscribed } from '../broker/subscription.ts';
 import { findStep } from '../layout.ts';
 import type { Step } from '../step.ts';
-import { pause } from '../time.ts';
+import { untilAborted } from '../time.ts';
 import { admit } from './admission.ts';
 import type { Host } from './host.ts';
 
@@ -54,7 +54,7 @@ export function keepSorting(host: Host, step: Step, until: AbortSignal): Promise
         .then(() => sorting.delete(sorted));
       sorting.add(sorted);
     });
-    await pause(Infinity, signal, until);
+    await untilAborted(signal, until);
     await channel.cancel(tag);
     await Promise.all(sorting);
   });

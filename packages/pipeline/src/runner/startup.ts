@@ -12,7 +12,7 @@ import type { Plan, RunOptions } from './run-options.ts';
 async function declareForWorker(broker: Broker, session: Session, { workerId, hosted }: Plan): Promise<void> {
   const { names, layout } = broker;
   await session.declareAll(layout.steps);
-  await session.declareOnce(workerId, async (channel) => {
+  await session.declareOnce(`worker ${workerId}`, async (channel) => {
     for (const { step } of hosted) {
       if (!step.tap) await channel.unbindQueue(names.tap(step.name), names.step(step.name), '');
       if (!step.pin) continue;

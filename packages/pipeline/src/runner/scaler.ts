@@ -1,0 +1,93 @@
+import type { ConsumeMessage } from 'amqplib';
+import type { Subscription } from '../broker/subscription.ts';
+import type { Scaling } from '../step.ts';
+import { Bell, pause } from '../time.ts';
+import { Demand } from './demand.ts';
+
+interface Work {
+  queue: string;
+  waiting: () => Promise<number>;
+  /** Resolves when the message is dealt with. */
+  take: (delivery: ConsumeMessage) => Promise<void>;
+  onSize: (consumers: number) => void;
+}
+
+interface Consumer {
+  tag: string;
+  isBusy: boolean;
+}
+
+/** When every consumer is busy the next check comes this much sooner, so that a burst does not wait an interval. */
+const EARLY_CHECK_SHARE = 0.1;
+
+/** Adds and cancels a channel's consumers, each with one message at a time, as demand changes. */
+export class Scaler {
+  readonly #subscription: Subscription;
+  readonly #scaling: Scaling;
+  readonly #work: Work;
+  readonly #demand: Demand;
+  readonly #saturated = new Bell();
+  #consumers: Consumer[] = [];
+  #running = 0;
+  /** The most that ran at once since the last check. */
+  #peak = 0;
+
+  constructor(subscription: Subscription, scaling: Scaling, work: Work) {
+    this.#subscription = subscription;
+    this.#scaling = scaling;
+    this.#work = work;
+    this.#demand = new Demand(scaling);
+  }
+
+  async run(until: AbortSignal): Promise<void> {
+    const { channel, signal } = this.#subscription;
+    const { intervalMs } = this.#scaling;
+    const earliestMs = intervalMs * EARLY_CHECK_SHARE;
+    await channel.prefetch(1);
+    while (!signal.aborted && !until.aborted) {
+      await this.#resize(await this.#wanted(), until);
+      await this.#saturated.wait(intervalMs - earliestMs, signal, until);
+      await pause(earliestMs, signal, until);
+    }
+    await this.#cancel(this.#consumers);
+  }
+
+  async #wanted(): Promise<number> {
+    // While a consumer sits idle the queue is empty, so an idle step never asks the broker.
+    const waiting = this.#peak >= this.#consumers.length ? await this.#work.waiting() : 0;
+    const messages = Math.max(waiting + this.#running, this.#peak);
+    this.#peak = this.#running;
+    // A consumer can get a message just as it is cancelled. That one still counts towards the maximum.
+    const strays = this.#running - this.#consumers.filter(({ isBusy }) => isBusy).length;
+    return Math.min(this.#demand.consumersFor(messages, performance.now()), this.#scaling.max - strays);
+  }
+
+  async #resize(wanted: number, until: AbortSignal): Promise<void> {
+    while (this.#consumers.length < wanted && !until.aborted) {
+      const consumer = { tag: '', isBusy: false };
+      this.#consumers.push(consumer);
+      consumer.tag = await this.#subscription.consume(
+        this.#work.queue,
+        (message) => void this.#take(consumer, message),
+      );
+    }
+    const surplus = Math.max(0, this.#consumers.length - wanted);
+    await this.#cancel(this.#consumers.filter(({ isBusy }) => !isBusy).slice(0, surplus));
+    this.#work.onSize(this.#consumers.length);
+  }
+
+  async #cancel(consumers: readonly Consumer[]): Promise<void> {
+    this.#consumers = this.#consumers.filter((consumer) => !consumers.includes(consumer));
+    await Promise.all(consumers.map(({ tag }) => this.#subscription.channel.cancel(tag)));
+  }
+
+  async #take(consumer: Consumer, delivery: ConsumeMessage): Promise<void> {
+    const { length } = this.#consumers;
+    consumer.isBusy = true;
+    this.#peak = Math.max(this.#peak, ++this.#running);
+    if (this.#running >= length && length < this.#scaling.max) this.#saturated.ring();
+    await this.#work.take(delivery);
+    this.#running--;
+    consumer.isBusy = false;
+  }
+}
