@@ -1,8 +1,8 @@
 import type { ChildProcessWithoutNullStreams } from 'node:child_process';
-import { constants, setPriority } from 'node:os';
 import { pipeline } from 'node:stream/promises';
 import ffmpeg from 'fluent-ffmpeg';
 import { badMedia, diskFull, interrupted, NO_SPACE, notInstalled } from './failures.ts';
+import { lowerPriority } from './priority.ts';
 import type { Reaper } from './reaper.ts';
 
 /** File names are relative to the folder that the job runs in. */
@@ -53,7 +53,7 @@ export async function runFfmpeg(reaper: Reaper, job: FfmpegJob, run: Circumstanc
     child = (command as typeof command & { ffmpegProc: ChildProcessWithoutNullStreams }).ffmpegProc;
     if (child.pid === undefined) return;
     cleanUp.use(reaper.watch(child.pid, signal));
-    setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+    lowerPriority(child.pid);
     // Whatever ends the feed early also shows in how ffmpeg ends, or in how much was fed.
     if (stdin) pipeline(stdin, child.stdin).catch(() => undefined);
   });

@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { mediaFile } from '@reelpipe/testkit';
 import { describe, test } from 'vitest';
-import { examine, film, firstPixels, H264, openMedia, openSite, pictureHash } from './harness.ts';
+import { examine, film, firstPixels, H264, openMedia, openSite, pictureHash, run } from './harness.ts';
 
 const TONE = '-f lavfi -i sine=d=1';
 const site = await openSite({
@@ -167,4 +167,13 @@ describe.concurrent('extras', () => {
     const { video, audio, path } = await download(`/watch/tiny/title?${new URLSearchParams({ title })}`);
     for (const file of [video, audio]) expect((await examine(path(file))).tags.title).toBe(title);
   });
+});
+
+test.concurrent('the MP3 is what LAME makes at V2', async ({ expect }) => {
+  const { audio, path } = await download('/watch/tiny/lame', { options: { media: 'audio' } });
+  const frames = async (file, ...how) =>
+    (await run('ffmpeg', ['-v', 'error', '-i', file, '-map', '0:a', ...how, '-f', 'md5', '-'])).stdout;
+  expect(await frames(path(audio), '-c', 'copy')).toBe(
+    await frames(await mediaFile('tiny'), '-c', 'libmp3lame', '-q', '2'),
+  );
 });

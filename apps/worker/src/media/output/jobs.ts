@@ -49,7 +49,7 @@ export function videoJob({ container, picture, sound, maxHeight }: VideoPlan, cl
   const cut = cutting(clip);
   const filters = [...cut.filters, pictureFilters(picture.stream, encodedSize(picture.stream, maxHeight))];
   const encodePicture = [
-    ...['-vf', `${filters.join()},format=yuv420p`],
+    ...['-vf', `${filters.join()},format=yuv420p:color_ranges=tv`],
     // Every frame keeps its own time, so a varying rate is neither padded nor thinned.
     ...words('-c:v libx264 -preset veryfast -crf 21 -fps_mode vfr -enc_time_base:v 1:90000'),
   ];

@@ -66,8 +66,7 @@ function findEarlyEnd(track: InspectedTrack): string | null {
   }
   // Some headers state the time of the end and some the length, and subtitles can outlast the picture.
   const reach = Math.max(...streams.map(({ timeline }) => Math.max(timeline.end, timeline.seconds, timeline.filled)));
-  const isTimed = streams.some(({ timeline }) => timeline.seconds > 0);
-  if (statedSeconds && isTimed && reach < statedSeconds * 0.99 - 0.5) return endsEarly(statedSeconds);
+  if (statedSeconds && reach > 0 && reach < statedSeconds * 0.99 - 0.5) return endsEarly(statedSeconds);
   return null;
 }
 

@@ -1,10 +1,10 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { constants, setPriority } from 'node:os';
 import { createInterface } from 'node:readline';
 import type { Chapter } from '@reelpipe/contracts';
 import { interrupted, notInstalled } from '../failures.ts';
 import { mediaInput } from '../input-limits.ts';
+import { lowerPriority } from '../priority.ts';
 import type { Reaper } from '../reaper.ts';
 import { Timeline } from './timeline.ts';
 
@@ -57,7 +57,7 @@ export async function probe(reaper: Reaper, folder: string, file: string, signal
   const child = spawn('ffprobe', args, { cwd: folder, stdio: ['ignore', 'pipe', 'pipe'] });
   if (child.pid === undefined) throw notInstalled('ffprobe', (await once(child, 'error'))[0]);
   using _watch = reaper.watch(child.pid, signal);
-  setPriority(child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
+  lowerPriority(child.pid);
 
   const result: Probe = { container: null, statedSeconds: null, streams: [], chapters: [], complaints: [] };
   const timelines: Timeline[] = [];

@@ -21,7 +21,8 @@ export class Timeline {
   #due = NaN;
 
   get seconds(): number {
-    return Math.max(0, this.end - this.start);
+    // A bare stream of frames has no timestamps.
+    return this.end >= this.start ? this.end - this.start : this.filled;
   }
 
   /** What a packet does not state is NaN. */
