@@ -37,7 +37,7 @@ export function pause(ms: number, ...signals: AbortSignal[]): Promise<void> {
       for (const signal of signals) signal.removeEventListener('abort', wake);
       resolve();
     };
-    const timer = setTimeout(wake, Math.min(ms, MAX_TIMER_MS));
+    const timer = setTimeout(wake, Math.min(Math.max(ms, 0), MAX_TIMER_MS));
     for (const signal of signals) signal.addEventListener('abort', wake);
     if (signals.some((signal) => signal.aborted)) wake();
   });

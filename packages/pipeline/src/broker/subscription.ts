@@ -38,9 +38,9 @@ export class Subscription {
 
   async consume(queue: string, take: (message: ConsumeMessage) => void, options?: Options.Consume): Promise<string> {
     const onMessage = (message: ConsumeMessage | null): void => {
-      if (!message) return this.abandon(new Error(`The broker cancelled the consumer of ${queue}.`));
-      if (!options?.noAck) this.#acks.expect(message);
-      take(message);
+      if (message && !options?.noAck) this.#acks.expect(message);
+      if (message) take(message);
+      else this.abandon(new Error(`The broker cancelled the consumer of ${queue}.`));
     };
     return (await this.channel.consume(queue, onMessage, options)).consumerTag;
   }
