@@ -2,7 +2,6 @@ import { createHash } from 'node:crypto';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { cacheFolder, ensureDone } from './cache.js';
-import { CONDA_PLATFORMS } from './system.js';
 
 const RELEASE = 'https://github.com/mamba-org/micromamba-releases/releases/latest/download';
 
@@ -12,7 +11,7 @@ export async function ensureMicromamba() {
   const program = join(folder, 'micromamba');
   await ensureDone(join(folder, 'installed'), 'yes', async () => {
     const release = (process.env.REELPIPE_MICROMAMBA_URL || RELEASE).replace(/\/$/, '');
-    const url = `${release}/micromamba-${CONDA_PLATFORMS[process.arch]}`;
+    const url = `${release}/micromamba-linux-64`;
     console.error(`Fetching ${url}…`);
     const [expected] = (await download(`${url}.sha256`)).toString().trim().split(/\s/);
     const bytes = await download(url);

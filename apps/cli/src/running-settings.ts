@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { SettingError } from '@reelpipe/runtime';
 import { isHomeInUse, writePrivateFile } from '@reelpipe/stack';
 import { findHome, userPath } from './paths.ts';
 
@@ -22,4 +23,25 @@ export async function withRunningSettings(): Promise<NodeJS.ProcessEnv> {
   const published = JSON.parse(await readFile(fileIn(home), 'utf8').catch(() => '{}')) as Record<string, string>;
   const missing = Object.entries(published).filter(([name]) => !isSet(name.replace(/_FILE$/, '')));
   return { ...process.env, ...Object.fromEntries(missing) };
+}
+
+export const hasServers = (env: NodeJS.ProcessEnv): boolean =>
+  ['AMQP', 'MONGODB', 'REDIS', 'S3'].some((server) => isSet(`REELPIPE_${server}_URL`, env));
+
+export const notRunning = (): string =>
+  `Reelpipe is not running in ${findHome()}. Start it with \`reelpipe up\`, or set REELPIPE_HOME, or give the servers' ` +
+  'addresses in REELPIPE_AMQP_URL, REELPIPE_MONGODB_URL, REELPIPE_REDIS_URL and REELPIPE_S3_URL.';
+
+export async function requireServers(): Promise<NodeJS.ProcessEnv> {
+  const env = await withRunningSettings();
+  if (!hasServers(env)) throw new SettingError(notRunning());
+  return env;
+}
+
+/** Fills in the folders that lie in REELPIPE_HOME unless they are set. */
+export function withHomeFolders(env: NodeJS.ProcessEnv): NodeJS.ProcessEnv {
+  const folders = Object.entries({ REELPIPE_SCRATCH_DIR: 'scratch', REELPIPE_YTDLP_DIR: 'ytdlp' })
+    .filter(([name]) => !env[`${name}_FILE`])
+    .map(([name, folder]) => [name, env[name] ? userPath(env[name]) : join(findHome(), folder)] as const);
+  return { ...env, ...Object.fromEntries(folders) };
 }

@@ -12,6 +12,7 @@ import {
   workerSettings,
 } from '@reelpipe/runtime';
 import { openStorage } from '@reelpipe/storage';
+import { keepYtdlpCurrent } from '@reelpipe/ytdlp-update';
 import { downloadsPipeline } from './downloads-pipeline.ts';
 import { createMedia } from './media/index.ts';
 import { Metrics } from './metrics.ts';
@@ -77,6 +78,7 @@ await runService(async () => {
   await metrics.serve(settings, downloads);
 
   const stopping = new AbortController();
+  void keepYtdlpCurrent({ settings, logger, signal: stopping.signal });
   void keepSweeping(services, downloads, stopping.signal);
   const checks = settings.steps.includes('metadata') ? keepCheckingSubscriptions(services, stopping.signal) : null;
   logger.info({ steps: settings.steps }, 'Worker started');

@@ -1,4 +1,5 @@
 import { repeat, type DataSettings, type Logger } from '@reelpipe/runtime';
+import { Backup } from './backup.ts';
 import { Cookies } from './cookies.ts';
 import { Credentials } from './credentials.ts';
 import type { DownloadDocument } from './document.ts';
@@ -30,6 +31,7 @@ export interface Data {
   cookies: Cookies;
   credentials: Credentials;
   turns: Turns;
+  backup: Backup;
   health(): Promise<{ mongodb: boolean; redis: boolean }>;
   close(): Promise<void>;
 }
@@ -65,6 +67,7 @@ export function openData({ settings, logger }: { settings: DataSettings; logger:
     cookies: new Cookies(mongo),
     credentials: new Credentials(mongo),
     turns: new Turns(redis),
+    backup: new Backup(mongo),
     async health() {
       const [database, memory] = await Promise.allSettled([mongo.ping(), redis.run((link) => link.ping())]);
       return { mongodb: database.status === 'fulfilled', redis: memory.status === 'fulfilled' };

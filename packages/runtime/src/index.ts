@@ -7,4 +7,5 @@ export * from './settings/common.ts';
 export * from './settings/media.ts';
 export * from './settings/web.ts';
 export * from './settings/worker.ts';
+export * from './settings/ytdlp-update.ts';
 export * as settingKinds from './setting-kinds.ts';

@@ -1,4 +1,5 @@
 import { appendFileSync, renameSync, statSync } from 'node:fs';
+import type { Readable } from 'node:stream';
 
 const MAX_BYTES = 10_000_000;
 
@@ -10,4 +11,17 @@ export function appendToLog(path: string, text: string): void {
   } catch {
     // A full disk must not stop the servers: people need them to delete something.
   }
+}
+
+/** readline would also break at U+2028, which a title inside a JSON line may hold. */
+export function onWholeLines(output: Readable, take: (lines: string) => void): void {
+  let rest = '';
+  output.setEncoding('utf8').on('data', (chunk: string) => {
+    const end = chunk.lastIndexOf('\n') + 1;
+    if (end > 0) take(rest + chunk.slice(0, end));
+    rest = end > 0 ? chunk.slice(end) : rest + chunk;
+  });
+  output.on('end', () => {
+    if (rest) take(`${rest}\n`);
+  });
 }

@@ -2,10 +2,9 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { writePrivateFile } from './home.ts';
-import { appendToLog } from './log-file.ts';
+import { appendToLog, onWholeLines } from './log-file.ts';
 import { killMarked, MARK } from './marked-processes.ts';
 import { StackError } from './stack-error.ts';
 
@@ -21,7 +20,7 @@ export interface Program {
   graceMs: number;
   /** The cause and fix of a death by this signal, where they are known. */
   explain?: (signal: NodeJS.Signals) => string | undefined;
-  onLine?: (line: string) => void;
+  onOutput?: (lines: string) => void;
 }
 
 export interface Surroundings {
@@ -97,7 +96,7 @@ export class Supervised {
   }
 
   async #runOnce(): Promise<Ending> {
-    const { name, command, args, env, cwd, explain, onLine } = this.#program;
+    const { name, command, args, env, cwd, explain, onOutput } = this.#program;
     const mark = `${this.#surroundings.mark}${name}/`;
     const pidFile = join(this.#surroundings.home, 'run', `${name}.pid`);
     // Detached, so that Ctrl-C reaches only the supervisor, which stops things in order.
@@ -109,10 +108,10 @@ export class Supervised {
     });
     this.#child = child;
     const exit = once(child, 'exit') as Promise<[number | null, NodeJS.Signals | null]>;
-    for (const input of [child.stdout, child.stderr]) {
-      createInterface({ input }).on('line', (line) => {
-        appendToLog(this.#log, `${line}\n`);
-        onLine?.(line);
+    for (const output of [child.stdout, child.stderr]) {
+      onWholeLines(output, (lines) => {
+        appendToLog(this.#log, lines);
+        onOutput?.(lines);
       });
     }
     try {

@@ -5,8 +5,8 @@ import { storageSettings, unusable, webSettings, workerSettings } from '@reelpip
 import type { WebSettings, WorkerSettings } from '@reelpipe/runtime';
 import { listenError, SERVER_NAMES, type ServerName } from '@reelpipe/stack';
 import { z } from 'zod';
-import { findHome, userPath } from '../paths.ts';
-import { isSet } from '../running-settings.ts';
+import { findHome } from '../paths.ts';
+import { isSet, withHomeFolders } from '../running-settings.ts';
 
 export interface Plan {
   home: string;
@@ -38,14 +38,12 @@ export function makePlan(): Plan {
   for (const name of SERVER_NAMES) if (!servers.includes(name)) readSettings(ELSEWHERE[name][1]);
 
   const defaults = {
-    REELPIPE_SCRATCH_DIR: join(home, 'scratch'),
-    REELPIPE_YTDLP_DIR: join(home, 'ytdlp'),
     // Ctrl-C should be quick, and a job that is handed back resumes at the next start.
     REELPIPE_DRAIN_SECONDS: '2',
     ...(servers.includes('minio') && { REELPIPE_STORAGE_DIR: join(home, 'minio') }),
   };
-  const env = { ...process.env, ...Object.fromEntries(Object.entries(defaults).filter(([name]) => !isSet(name))) };
-  if (env.REELPIPE_SCRATCH_DIR) env.REELPIPE_SCRATCH_DIR = userPath(env.REELPIPE_SCRATCH_DIR);
+  const unset = Object.entries(defaults).filter(([name]) => !isSet(name));
+  const env = withHomeFolders({ ...process.env, ...Object.fromEntries(unset) });
   const workerIds = Array.from({ length: readSettings(upSettings).workers }, (_, index) => `worker-${index + 1}`);
   const web = readSettings(webSettings, env);
   const worker = readSettings(workerSettings, env);

@@ -11,6 +11,8 @@ export interface UpOptions {
 /** Time to close connections, after a worker's drain. */
 const CLOSING_MS = 10_000;
 
+const print = (lines: string): void => void process.stdout.write(lines);
+
 /** The web app and the workers. `servers` holds the addresses of the servers that `up` runs. */
 export function appPrograms(plan: Plan, servers: Record<string, string>, { logs, dev }: UpOptions): Program[] {
   const { web, worker } = plan;
@@ -20,7 +22,7 @@ export function appPrograms(plan: Plan, servers: Record<string, string>, { logs,
       ? ['--watch', '--watch-preserve-output', '--conditions=@reelpipe/source', appPath(name, 'src/main.ts')]
       : [appPath(name, 'dist/main.js')],
     env: override(plan.env, { ...servers, ...settings }),
-    ...((logs ?? dev) && { onLine: console.log }),
+    ...((logs ?? dev) && { onOutput: print }),
   });
   const readyz = `${webAddress(web)}/readyz`;
   const programs: Program[] = [
@@ -49,7 +51,7 @@ const galleryWatcher = (): Program => ({
   cwd: appPath('gallery'),
   env: process.env,
   graceMs: 0,
-  onLine: console.log,
+  onOutput: print,
 });
 
 export function override(env: NodeJS.ProcessEnv, settings: Record<string, string>): NodeJS.ProcessEnv {

@@ -7,7 +7,7 @@ import { makePlan, requireFreePorts, type Plan } from './plan.ts';
 import { appPrograms, override, type UpOptions } from './programs.ts';
 
 /** Runs the whole stack until a signal comes. */
-export async function up(options: UpOptions): Promise<void> {
+export default async function up(options: UpOptions): Promise<void> {
   const plan = makePlan();
   // Handlers stay on: one Ctrl-C arrives several times, from the terminal and from each parent that passes it on.
   const stopRequested = new Promise<false>((resolve) => {

@@ -5,6 +5,7 @@ import { z } from 'zod';
 import { listOf, parsed, size, text, url, wholeNumber } from '../setting-kinds.ts';
 import { commonSettings } from './common.ts';
 import { mediaSettings } from './media.ts';
+import { ytdlpUpdateSettings } from './ytdlp-update.ts';
 
 const count = (min: number) => z.coerce.number().int().min(min);
 const elasticScale = z
@@ -30,6 +31,7 @@ export const workerSettings = z
   .object({
     ...commonSettings.shape,
     ...mediaSettings.shape,
+    ...ytdlpUpdateSettings.shape,
     workerId: parsed('up to 64 letters, digits, dots, hyphens and underscores', (value) =>
       /^\w[\w.-]{0,63}$/.test(value) ? value : undefined,
     ).default(hostname()),

@@ -1,0 +1,47 @@
+import { optionsSchema, type Options } from '@reelpipe/contracts';
+import { InvalidArgumentError, Option } from 'commander';
+import type { z } from 'zod';
+
+const { media, maxHeight, audioFormat, subtitles, clip } = optionsSchema.shape;
+
+/** Each flag has its API field's name, so the parsed flags are the request's options. */
+export const downloadOptions = (): Option[] => [
+  new Option('--media <kind>', 'which files to make (default: both)').choices(media.unwrap().options),
+  new Option('--max-height <pixels>', 'the largest picture, such as 720 (default: 1080)').argParser((text) =>
+    checked(maxHeight, wholeNumber(text.replace(/p$/i, ''))),
+  ),
+  new Option('--audio-format <format>', 'of the audio file (default: mp3)').choices(audioFormat.unwrap().options),
+  new Option('--keep-codecs', 'copy picture and sound even if browsers cannot play them'),
+  new Option('--subtitles <languages>', 'such as en,pt-BR').argParser((text) =>
+    checked(subtitles, text.split(/[\s,]+/).filter(Boolean)),
+  ),
+  new Option('--clip <start-end>', 'keep only this part, such as 30-90.5 or 1:23-2:10').argParser(parseClip),
+];
+
+export const optionsOf = (flags: Partial<Options>): Options => optionsSchema.strip().parse(flags);
+
+/** The same options, as a text request carries them. */
+export const asQuery = ({ clip: span, ...options }: Options): string =>
+  new URLSearchParams({
+    ...Object.fromEntries(Object.entries(options).map(([name, value]) => [name, String(value)])),
+    clip: span ? `${span.start}-${span.end}` : '',
+  }).toString();
+
+export function wholeNumber(text: string): number {
+  if (!/^0*[1-9]\d*$/.test(text)) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(text);
+}
+
+function parseClip(text: string): Options['clip'] {
+  const times = text.split(/[-–]/).map((time) => time.trim());
+  if (times.length !== 2 || !times.every((time) => /^\d+(:[0-5]\d){0,2}(\.\d+)?$/.test(time)))
+    throw new InvalidArgumentError('Give START-END in seconds or as H:MM:SS, such as 30-90.5 or 1:23-2:10.');
+  const [start, end] = times.map((time) => time.split(':').reduce((sum, part) => sum * 60 + Number(part), 0));
+  return checked(clip, { start, end });
+}
+
+function checked<Value>(schema: z.ZodType<Value>, value: unknown): Value {
+  const result = schema.safeParse(value);
+  if (!result.success) throw new InvalidArgumentError(`${result.error.issues[0]?.message ?? 'It is not valid'}.`);
+  return result.data;
+}

@@ -1,0 +1,70 @@
+import type { Download } from '@reelpipe/contracts';
+import { formatBytes, printable } from '../output.ts';
+import type { Outcome } from './wait.ts';
+
+const BAR_WIDTH = 20;
+const NO_WRAP = '\x1b[?7l';
+const WRAP = '\x1b[?7h';
+
+/** Bars on a terminal. Elsewhere, one line for each change of state. Results go to standard output either way. */
+export class ProgressView {
+  readonly #address: string;
+  readonly #told = new Map<string, string>();
+  #drawnLines = 0;
+
+  constructor(address: string) {
+    this.#address = address;
+  }
+
+  show(running: Download[], summary: string): void {
+    this.#erase();
+    if (!process.stderr.isTTY) {
+      for (const download of running) this.#tellChange(download);
+    } else if (running.length > 0) {
+      const lines = [...running.slice(0, Math.max((process.stderr.rows || 24) - 2, 1)).map(barLine), summary];
+      process.stderr.write(`${NO_WRAP}${lines.join('\n')}\n${WRAP}`);
+      this.#drawnLines = lines.length;
+    }
+  }
+
+  ended(outcome: Outcome): void {
+    this.#erase();
+    console.log(`${outcome.id}  ${outcome.state}  ${outcome.state === 'deleted' ? '' : nameOf(outcome)}`.trimEnd());
+    if (outcome.state === 'deleted') return;
+    for (const { code, message } of [outcome.error ?? [], outcome.warnings].flat())
+      console.log(`  ${code}: ${printable(message)}`);
+    for (const path of [outcome.videoDownloadUrl, outcome.audioDownloadUrl])
+      if (path) console.log(`  ${new URL(path, this.#address).href}`);
+  }
+
+  #tellChange(download: Download): void {
+    const stage = stageOf(download);
+    if (this.#told.get(download.id) !== stage) console.error(`${download.id}  ${stage}  ${nameOf(download)}`);
+    this.#told.set(download.id, stage);
+  }
+
+  #erase(): void {
+    if (this.#drawnLines > 0) process.stderr.write(`\x1b[${this.#drawnLines}F\x1b[J`);
+    this.#drawnLines = 0;
+  }
+}
+
+const nameOf = ({ title, url }: Download): string => printable(title ?? url);
+
+const stageOf = ({ state, waiting }: Download): string => (waiting ? `waiting (${waiting.reason})` : state);
+
+function barLine(download: Download): string {
+  const { progress, entries } = download;
+  const percent = entries?.total
+    ? (100 * (entries.finished + entries.failed + entries.cancelled)) / entries.total
+    : (progress?.percent ?? null);
+  const filled = Math.round((Math.min(Math.max(percent ?? 0, 0), 100) / 100) * BAR_WIDTH);
+  return [
+    '█'.repeat(filled).padEnd(BAR_WIDTH, '░'),
+    (percent === null ? '' : `${Math.floor(percent)}%`).padStart(4),
+    stageOf(download).padEnd(11),
+    (progress?.bytesPerSecond ? `${formatBytes(progress.bytesPerSecond)}/s` : '').padStart(10),
+    (progress?.etaSeconds ? `${Math.ceil(progress.etaSeconds)} s left` : '').padStart(10),
+    nameOf(download),
+  ].join(' ');
+}

@@ -1,0 +1,57 @@
+import { problemSchema, type Problem } from '@reelpipe/contracts';
+import { readSettings, settingKinds, webSettings } from '@reelpipe/runtime';
+import { z } from 'zod';
+import { isSet, withRunningSettings } from './running-settings.ts';
+import { webAddress } from './web-address.ts';
+
+export interface ApiFlags {
+  url?: string;
+  json?: boolean;
+}
+
+/** `problem` is null when the web app gave no answer of its own. */
+export class ApiError extends Error {
+  override name = 'ApiError';
+  readonly problem: Problem | null;
+
+  constructor(message: string, problem: Problem | null, cause?: unknown) {
+    super(message, { cause });
+    this.problem = problem;
+  }
+}
+
+export interface Api {
+  address: string;
+  /** A POST when there is a body: bytes go as plain text, and anything else as JSON. */
+  call<Reply>(path: string, body?: Buffer | object): Promise<Reply>;
+}
+
+const { host, port, basePath, password } = webSettings.shape;
+const apiSettings = z.object({ host, port, basePath, password, url: settingKinds.text.optional() });
+
+export async function openApi({ url }: ApiFlags): Promise<Api> {
+  // The password of the instance on this machine is not for one elsewhere.
+  const settings = readSettings(apiSettings, url || isSet('REELPIPE_URL') ? process.env : await withRunningSettings());
+  const given = url ?? settings.url ?? webAddress(settings);
+  const address = (given.includes('://') ? given : `http://${given}`).replace(/\/+$/, '');
+  const bearer = settings.password && { authorization: `Bearer ${Buffer.from(settings.password).toString('latin1')}` };
+
+  async function call<Reply>(path: string, body?: Buffer | object): Promise<Reply> {
+    const isText = Buffer.isBuffer(body);
+    const response = await fetch(address + path, {
+      headers: { ...bearer, ...(body && { 'content-type': isText ? 'text/plain' : 'application/json' }) },
+      signal: AbortSignal.timeout(60_000),
+      ...(body && { method: 'POST', body: isText ? new Uint8Array(body) : JSON.stringify(body) }),
+    }).catch((cause: unknown) => {
+      const message = `Reelpipe does not answer at ${address}. Start it with \`reelpipe up\`, or give its address with --url.`;
+      throw new ApiError(message, null, cause);
+    });
+    const reply: unknown = await response.json().catch(() => null);
+    if (response.ok && reply) return reply as Reply;
+    const problem = problemSchema.safeParse(reply).data;
+    if (!problem) throw new ApiError(`What answers at ${address} is not Reelpipe (HTTP ${response.status}).`, null);
+    const advice = `${address} wants its password, or an API token, in REELPIPE_PASSWORD.`;
+    throw new ApiError(problem.status === 401 ? advice : problem.detail, problem);
+  }
+  return { address, call };
+}

@@ -1,0 +1,130 @@
+import { readFileSync } from 'node:fs';
+import { listQuerySchema, STEP_NAMES, WEBHOOKS_LAYOUT } from '@reelpipe/contracts';
+import { Argument, Command, Option } from 'commander';
+import { downloadOptions, wholeNumber } from './add/options.ts';
+
+const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')) as {
+  version: string;
+};
+
+export const program = new Command('reelpipe')
+  .description('Paste a link, get a playable MP4 and an MP3. Settings come from REELPIPE_* environment variables.')
+  .version(version)
+  .exitOverride()
+  .showHelpAfterError('Add --help to see what is allowed.');
+
+/** Loads only the command that runs: the database and S3 clients take long to import. */
+const load =
+  <Args extends unknown[]>(module: () => Promise<{ default: (...args: Args) => Promise<void> | void }>) =>
+  async (...args: Args): Promise<void> =>
+    (await module()).default(...args);
+
+const json = (): Option => new Option('--json', 'print JSON');
+
+/** A command that speaks to the web app, here or on another machine. */
+const apiCommand = (name: string): Command =>
+  program
+    .command(name)
+    .option('--url <address>', 'the web app, if not the one on this machine (or REELPIPE_URL)')
+    .addOption(json())
+    .addHelpText('after', '\nREELPIPE_PASSWORD holds the password or an API token, where one is needed.');
+
+program
+  .command('up')
+  .description('run the servers, the web app and the workers, until Ctrl-C')
+  .option('--logs', "also print the web app's and the workers' logs")
+  .addOption(new Option('--dev', 'run from source, and reload on change').hideHelp())
+  .action(load(() => import('./up/up.ts')));
+
+for (const [app, what] of [
+  ['web', 'the web app'],
+  ['worker', 'one worker'],
+] as const) {
+  program
+    .command(app)
+    .description(`run ${what}, against servers given by URL`)
+    .addHelpText(
+      'after',
+      '\nSet REELPIPE_AMQP_URL, REELPIPE_MONGODB_URL, REELPIPE_REDIS_URL, REELPIPE_S3_URL,\n' +
+        'REELPIPE_S3_ACCESS_KEY and REELPIPE_S3_SECRET_KEY, or run this beside `reelpipe up`.',
+    )
+    .action(async () => (await import('./run-app.ts')).default(app));
+}
+
+const add = apiCommand('add')
+  .description('add links, from arguments, files or standard input')
+  .argument('[links...]', 'links, or files that hold them; - or none reads standard input')
+  .option('-f, --file <path>', 'a text, CSV or yt-dlp batch file; may be repeated', (path, paths: string[] = []) => [
+    ...paths,
+    path,
+  ])
+  .option('-w, --wait', 'show progress until every download has ended')
+  .addHelpText('after', 'Exits with 1 if a link is refused or, with --wait, does not finish.')
+  .action(load(() => import('./add/add.ts')));
+for (const option of downloadOptions()) add.addOption(option);
+
+apiCommand('list')
+  .description('list downloads, newest first')
+  .argument('[words...]', 'words to search for')
+  .addOption(
+    new Option('--state <state>', 'only those in this state').choices(listQuerySchema.shape.state.unwrap().options),
+  )
+  .option('--playlist <id>', "only this playlist's entries")
+  .option('-n, --limit <count>', 'at most this many', wholeNumber, 50)
+  .option('--all', 'no limit')
+  .action(load(() => import('./list.ts')));
+
+apiCommand('status')
+  .description("show the pipeline's steps and the workers")
+  .action(load(() => import('./status.ts')));
+
+const failed = program.command('failed').description('look into the error queues');
+for (const [verb, description] of [
+  ['list', 'show failed messages, oldest first'],
+  ['replay', 'send failed messages back into their step'],
+  ['purge', 'delete failed messages; their downloads stay failed, and can be retried'],
+] as const) {
+  const steps = [...STEP_NAMES, ...WEBHOOKS_LAYOUT.steps.map(({ name }) => name)];
+  failed
+    .command(verb)
+    .description(description)
+    .addArgument(new Argument('[step]', "only this step's queue").choices(steps))
+    .option('--id <download>', "only this download's messages")
+    .addOption(json())
+    .action(async (step: string | undefined, flags: object) =>
+      (await import('./failed.ts')).default(verb, step, flags),
+    );
+}
+
+program
+  .command('doctor')
+  .description('check every server and tool, and say how to fix what is wrong')
+  .argument('[link]', 'also try this link, as a worker would')
+  .addOption(json())
+  .action(load(() => import('./doctor/doctor.ts')));
+
+program
+  .command('backup')
+  .description('copy all records and media, with checksums, while Reelpipe runs')
+  .argument('<folder>', 'a new or empty folder')
+  .action(load(() => import('./backup/backup.ts')));
+
+program
+  .command('restore')
+  .description('verify a backup, then load it into a running, empty Reelpipe')
+  .argument('<folder>', 'a folder that `reelpipe backup` wrote')
+  .option('--merge', 'allow a library that is not empty; what it has or has deleted stays so')
+  .option('--check', 'only verify the backup')
+  .action(load(() => import('./backup/restore.ts')));
+
+program
+  .command('export')
+  .description('write the library as folders that Jellyfin and Kodi read; a later run writes only what is new')
+  .argument('<folder>', 'where to write')
+  .action(load(() => import('./export/export.ts')));
+
+program
+  .command('update-ytdlp')
+  .description('fetch the newest yt-dlp, and switch to it if it runs')
+  .addOption(new Option('--channel <name>', 'default: REELPIPE_YTDLP_UPDATE, or stable').choices(['stable', 'nightly']))
+  .action(load(() => import('./update-ytdlp.ts')));

@@ -1,0 +1,2 @@
+export * from './keep-current.ts';
+export * from './update.ts';
