@@ -1,0 +1,25 @@
+import type { Download, DownloadPage } from '@reelpipe/contracts';
+import { LIMITS } from '@reelpipe/contracts/limits';
+import { type Query, fetchJson, withQuery } from './api.ts';
+
+export const fetchDownload = (id: string, signal?: AbortSignal): Promise<Download> =>
+  fetchJson(`downloads/${encodeURIComponent(id)}`, { signal });
+
+/** Walks a list from its start, fetching each page only when it is reached. */
+export async function* eachDownload(query: Query, signal?: AbortSignal): AsyncGenerator<Download> {
+  let cursor: string | undefined;
+  do {
+    const path = withQuery('downloads', { ...query, limit: LIMITS.pageSize, cursor });
+    const page = await fetchJson<DownloadPage>(path, { signal });
+    yield* page.items;
+    cursor = page.nextCursor ?? undefined;
+  } while (cursor);
+}
+
+export const nameOf = ({ title, url }: Download): string => title ?? url.replace(/^https?:\/\/(www\.)?/, '');
+
+export const authorOf = ({ uploader, url }: Download): string =>
+  uploader ?? new URL(url).hostname.replace(/^www\./, '');
+
+export const watchPath = (id: string, playlistId: string | null): string =>
+  playlistId ? `watch/${id}?playlist=${playlistId}` : `watch/${id}`;
