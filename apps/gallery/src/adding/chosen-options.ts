@@ -1,0 +1,25 @@
+import { signal } from '@angular/core';
+import type { Options } from '@reelpipe/contracts';
+import { remembered } from '../core/remembered.ts';
+import { parseClock } from '../ui/clock-time.ts';
+
+export type LastingOptions = Omit<Options, 'clip'>;
+
+export const chosenOptions = remembered<LastingOptions>('options', {
+  media: 'both',
+  maxHeight: 1080,
+  audioFormat: 'mp3',
+  keepCodecs: false,
+  subtitles: [],
+});
+
+export const NO_CLIP = { start: '', end: '' };
+
+/** As typed. A clip belongs to one link, so it is not remembered. */
+export const typedClip = signal(NO_CLIP);
+
+export function chosenClip(): Options['clip'] | 'invalid' {
+  const [start, end] = [parseClock(typedClip().start), parseClock(typedClip().end)];
+  if (start === null && end === null) return null;
+  return end !== null && (start ?? 0) < end ? { start: start ?? 0, end } : 'invalid';
+}

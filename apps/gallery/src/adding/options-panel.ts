@@ -1,0 +1,125 @@
+import { Component, input, output } from '@angular/core';
+import type { Options } from '@reelpipe/contracts';
+import { joined } from '../card/summaries.ts';
+import { format } from '../i18n/format.ts';
+import { t } from '../i18n/index.ts';
+import { Choice } from '../ui/choice.ts';
+import type { LastingOptions } from './chosen-options.ts';
+
+const MEDIA = (['both', 'video', 'audio'] as const).map((value) => ({ value, label: t.options.kinds[value] }));
+const HEIGHTS = [
+  ...[480, 720, 1080, 1440].map((value) => ({ value, label: `${value}p` })),
+  { value: 2160, label: '4K' },
+  { value: 8640, label: t.options.best },
+];
+const AUDIO_FORMATS = [
+  { value: 'mp3', label: 'MP3' },
+  { value: 'm4a', label: 'M4A' },
+  { value: 'opus', label: 'Opus' },
+] as const;
+
+export const optionsSummary = ({ media, maxHeight, audioFormat, keepCodecs, subtitles, clip }: Options): string =>
+  joined(
+    media !== 'audio' && (HEIGHTS.find(({ value }) => value === maxHeight)?.label ?? `${maxHeight}p`),
+    media !== 'video' && AUDIO_FORMATS.find(({ value }) => value === audioFormat)?.label,
+    keepCodecs && t.options.original,
+    subtitles.length > 0 && 'CC',
+    clip && `${format.clock(clip.start)}–${format.clock(clip.end)}`,
+  );
+
+/** Its content is further rows, each a label and a control. */
+@Component({
+  selector: 'rp-options-panel',
+  imports: [Choice],
+  host: { class: 'small', role: 'group', '[attr.aria-label]': 't.options.title' },
+  template: `
+    @let chosen = options();
+    <span aria-hidden="true">{{ t.options.media }}</span>
+    <rp-choice
+      [label]="t.options.media"
+      [options]="media"
+      [value]="chosen.media"
+      (chosen)="changed.emit({ media: $event })"
+    />
+    @if (chosen.media !== 'audio') {
+      <span aria-hidden="true">{{ t.options.quality }}</span>
+      <rp-choice
+        [label]="t.options.quality"
+        [options]="heights"
+        [value]="chosen.maxHeight"
+        (chosen)="changed.emit({ maxHeight: $event })"
+      />
+    }
+    @if (chosen.media !== 'video') {
+      <span aria-hidden="true">{{ t.options.audioFormat }}</span>
+      <rp-choice
+        [label]="t.options.audioFormat"
+        [options]="audioFormats"
+        [value]="chosen.audioFormat"
+        (chosen)="changed.emit({ audioFormat: $event })"
+      />
+    }
+    <span aria-hidden="true">{{ t.options.subtitles }}</span>
+    <input
+      #languages
+      class="field"
+      autocapitalize="off"
+      [attr.aria-label]="t.options.subtitles"
+      [placeholder]="t.options.subtitlesHint"
+      [value]="chosen.subtitles.join(', ')"
+      (change)="setLanguages(languages.value)"
+    />
+    <ng-content />
+    <label class="check">
+      <input
+        #keep
+        type="checkbox"
+        [checked]="chosen.keepCodecs"
+        (change)="changed.emit({ keepCodecs: keep.checked })"
+      />
+      <span
+        >{{ t.options.keepCodecs }} <span class="muted">{{ t.options.keepCodecsHint }}</span></span
+      >
+    </label>
+  `,
+  styles: `
+    :host {
+      display: grid;
+      grid-template-columns: 8rem minmax(0, 1fr);
+      align-items: center;
+      gap: 0.625rem;
+      font-weight: 500;
+    }
+    label {
+      grid-column: -2;
+      margin-top: 0.25rem;
+    }
+    @media (max-width: 40rem) {
+      :host {
+        grid-template-columns: minmax(0, 1fr);
+        gap: 0.375rem;
+      }
+      rp-choice,
+      .field {
+        margin-bottom: 0.375rem;
+      }
+    }
+  `,
+})
+export class OptionsPanel {
+  readonly options = input.required<LastingOptions>();
+  readonly changed = output<Partial<LastingOptions>>();
+  protected readonly media = MEDIA;
+  protected readonly heights = HEIGHTS;
+  protected readonly audioFormats = AUDIO_FORMATS;
+  protected readonly t = t;
+
+  protected setLanguages(text: string): void {
+    this.changed.emit({
+      subtitles: text
+        .replaceAll('_', '-')
+        .split(/[\s,;]+/)
+        .filter(Boolean),
+    });
+  }
+}

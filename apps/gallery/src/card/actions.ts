@@ -1,0 +1,58 @@
+import { Component, computed, inject, input, output } from '@angular/core';
+import type { Download } from '@reelpipe/contracts';
+import { isUnfinished } from '@reelpipe/contracts/states';
+import { t } from '../i18n/index.ts';
+import { Commands, isRetryable } from '../library/commands.ts';
+import { saveArchive } from '../library/save-archive.ts';
+import { Icon } from '../ui/icon.ts';
+import { inspected } from './details.ts';
+import { SaveLinks } from './save-links.ts';
+
+@Component({
+  selector: 'rp-actions',
+  imports: [Icon, SaveLinks],
+  template: `
+    @let item = download();
+    <rp-save-links [download]="item" />
+    @if (running()) {
+      <button class="button compact" (click)="commands.send('cancel', [item.id])">{{ t.card.cancel }}</button>
+    } @else if (retryable()) {
+      <button class="button compact" (click)="commands.send('retry', [item.id])">
+        <rp-icon name="retry" />{{ t.card.retry }}
+      </button>
+    }
+    @if (item.entries?.finished && !running()) {
+      <button class="button compact" [attr.aria-label]="t.selection.zip" (click)="saveArchive([item.id])">
+        <rp-icon name="download" />ZIP
+      </button>
+    }
+    <span>
+      <button class="button compact icon" [title]="t.card.details" (click)="inspected.set(item)">
+        <rp-icon name="info" /><span class="unseen">{{ t.card.details }}</span>
+      </button>
+      <button class="button compact icon" [title]="t.card.delete" (click)="deleted.emit()">
+        <rp-icon name="delete" /><span class="unseen">{{ t.card.delete }}</span>
+      </button>
+    </span>
+  `,
+  styles: `
+    :host {
+      display: flex;
+      gap: 0.375rem;
+    }
+    :host > span {
+      display: flex;
+      margin-inline: auto -0.375rem;
+    }
+  `,
+})
+export class Actions {
+  readonly download = input.required<Download>();
+  readonly deleted = output();
+  protected readonly commands = inject(Commands);
+  protected readonly running = computed(() => isUnfinished(this.download().state));
+  protected readonly retryable = computed(() => isRetryable(this.download()));
+  protected readonly inspected = inspected;
+  protected readonly saveArchive = saveArchive;
+  protected readonly t = t;
+}

@@ -1,0 +1,72 @@
+import { Component, ElementRef, computed, effect, inject, input } from '@angular/core';
+import type { Download } from '@reelpipe/contracts';
+import { authorOf, nameOf } from '../core/downloads.ts';
+import { t } from '../i18n/index.ts';
+import { Deletions } from '../library/deletions.ts';
+import { Library } from '../library/library.ts';
+import type { Listing } from '../library/listing.ts';
+import { Selection } from '../library/selection.ts';
+import { Icon } from '../ui/icon.ts';
+import { Actions } from './actions.ts';
+import { Cover } from './cover.ts';
+import { Moments } from './moments.ts';
+import { entriesSummary } from './summaries.ts';
+
+/** One download. It has the same size in every state, so nothing moves as it goes from pasted to playable. */
+@Component({
+  selector: 'rp-card',
+  imports: [Actions, Cover, Icon, Moments],
+  host: {
+    class: 'panel',
+    role: 'article',
+    tabindex: '-1',
+    '[attr.aria-label]': 'name()',
+    '[attr.data-state]': 'download().state',
+    '[class.lit]': 'library.lit().has(download().id)',
+    '[class.chosen]': 'chosen()',
+    '[class.selecting]': 'selection.active()',
+  },
+  templateUrl: './card.html',
+  styleUrl: './card.css',
+})
+export class Card {
+  readonly download = input.required<Download>();
+  readonly listing = input.required<Listing>();
+  protected readonly library = inject(Library);
+  protected readonly selection = inject(Selection);
+  private readonly deletions = inject(Deletions);
+  private readonly host = inject<ElementRef<HTMLElement>>(ElementRef).nativeElement;
+  protected readonly t = t;
+
+  protected readonly name = computed(() => nameOf(this.download()));
+  protected readonly author = computed(() => authorOf(this.download()));
+  protected readonly chosen = computed(() => this.selection.chosen().has(this.download().id));
+  protected readonly blurb = computed(() => {
+    const { state, error, entries, description } = this.download();
+    if (state === 'failed' && error) return error.message;
+    return entries && state === 'finished' ? entriesSummary(entries) : description;
+  });
+
+  constructor() {
+    const state = computed(() => this.download().state);
+    effect(() => {
+      state();
+      // A new state can take away the button that has the focus. The card then keeps it.
+      if (!this.host.contains(document.activeElement)) return;
+      requestAnimationFrame(() => {
+        if (document.activeElement === document.body) this.host.focus({ preventScroll: true });
+      });
+    });
+  }
+
+  protected toggle({ shiftKey }: MouseEvent): void {
+    this.selection.toggle(this.download(), shiftKey ? this.listing().stretch().items : []);
+  }
+
+  protected delete(): void {
+    const cell = this.host.parentElement;
+    const neighbour = cell?.nextElementSibling ?? cell?.previousElementSibling;
+    neighbour?.querySelector<HTMLElement>('rp-card')?.focus({ preventScroll: true });
+    this.deletions.delete([this.download()]);
+  }
+}

@@ -1,0 +1,109 @@
+import { Component, computed, inject, input } from '@angular/core';
+import type { Download } from '@reelpipe/contracts';
+import { isUnfinished } from '@reelpipe/contracts/states';
+import { nameOf, watchPath } from '../core/downloads.ts';
+import { Navigation } from '../core/navigation.ts';
+import { format } from '../i18n/format.ts';
+import { t } from '../i18n/index.ts';
+import { Icon } from '../ui/icon.ts';
+import { PageLink } from '../ui/page-link.ts';
+import { Poster } from '../ui/poster.ts';
+import { FailurePanel } from './failure.ts';
+import { ProgressPanel } from './progress.ts';
+
+/** The top of a card: the poster, and over it the progress, the failure, or the way in. */
+@Component({
+  selector: 'rp-cover',
+  imports: [FailurePanel, Icon, PageLink, Poster, ProgressPanel],
+  template: `
+    @let item = download();
+    <rp-poster [src]="item.thumbnailUrl" [icon]="icon()" [class.faded]="item.state === 'cancelled'" />
+    @if (item.state === 'failed' && item.error) {
+      <rp-failure [failure]="item.error" />
+    } @else if (running()) {
+      <rp-progress [download]="item" />
+    }
+    @if (item.kind === 'playlist') {
+      <span class="badge figures"><rp-icon name="playlist" />{{ t.card.entries(item.entries?.total ?? 0) }}</span>
+      <a [rpLink]="'playlist/' + item.id" [attr.aria-label]="t.card.open + ': ' + name()"></a>
+    } @else if (item.durationSeconds && item.state !== 'failed') {
+      <span class="badge figures">{{ format.clock(item.durationSeconds) }}</span>
+    }
+    @if (item.playUrl) {
+      <button [attr.aria-label]="t.card.play + ' ' + name()" (click)="play()">
+        <span><rp-icon name="play" /></span>
+      </button>
+    }
+  `,
+  styles: `
+    :host {
+      position: relative;
+      display: block;
+    }
+    .faded {
+      filter: grayscale(1);
+      opacity: 0.55;
+    }
+    rp-failure,
+    a,
+    button {
+      position: absolute;
+      inset: 0;
+      width: 100%;
+      outline-offset: -3px;
+    }
+    rp-progress {
+      position: absolute;
+      inset: auto 0.5rem 0.5rem;
+    }
+    .badge {
+      position: absolute;
+      inset: 0.5rem 0.5rem auto auto;
+      display: flex;
+      align-items: center;
+      gap: 0.25rem;
+      padding: 0.0625rem 0.375rem;
+      border-radius: 0.375rem;
+      background: rgb(14 16 15 / 0.8);
+      color: #fff;
+      font-size: 0.75rem;
+      font-weight: 500;
+      --icon-size: 0.875rem;
+    }
+    button span {
+      position: absolute;
+      inset: auto auto 0.625rem 0.625rem;
+      display: grid;
+      place-items: center;
+      width: 2.25rem;
+      height: 2.25rem;
+      border-radius: 50%;
+      background: rgb(14 16 15 / 0.72);
+      color: #fff;
+      transition: background 0.15s;
+      --icon-size: 0.875rem;
+    }
+    button:is(:hover, :focus-visible) span {
+      background: var(--accent);
+      color: var(--on-accent);
+    }
+  `,
+})
+export class Cover {
+  readonly download = input.required<Download>();
+  private readonly navigation = inject(Navigation);
+  protected readonly name = computed(() => nameOf(this.download()));
+  protected readonly running = computed(() => isUnfinished(this.download().state));
+  protected readonly format = format;
+  protected readonly t = t;
+
+  protected readonly icon = computed(() => {
+    const { kind, playUrl, videoDownloadUrl } = this.download();
+    if (kind === 'playlist') return 'playlist';
+    return playUrl && !videoDownloadUrl ? 'audio' : 'film';
+  });
+
+  protected play(): void {
+    this.navigation.go(watchPath(this.download().id, this.navigation.playlistId()));
+  }
+}

@@ -1,0 +1,26 @@
+import { Component, input } from '@angular/core';
+import type { Download } from '@reelpipe/contracts';
+import { t } from '../i18n/index.ts';
+import { Icon } from '../ui/icon.ts';
+
+@Component({
+  selector: 'rp-save-links',
+  imports: [Icon],
+  template: `
+    @if (download().videoDownloadUrl; as href) {
+      <a class="button compact" download [href]="href" [attr.aria-label]="t.card.saveVideo">
+        <rp-icon name="download" />{{ t.card.video }}
+      </a>
+    }
+    @if (download().audioDownloadUrl; as href) {
+      <a class="button compact" download [href]="href" [attr.aria-label]="t.card.saveAudio">
+        <rp-icon name="download" />{{ t.card.audio }}
+      </a>
+    }
+  `,
+  styles: ':host { display: contents; }',
+})
+export class SaveLinks {
+  readonly download = input.required<Download>();
+  protected readonly t = t;
+}

@@ -1,0 +1,27 @@
+import { Injectable, inject, signal } from '@angular/core';
+import type { BulkRequest, Count, Download } from '@reelpipe/contracts';
+import { canRetry } from '@reelpipe/contracts/states';
+import { fetchJson, sendJson } from '../core/api.ts';
+import { Toasts } from '../core/toasts.ts';
+import { t } from '../i18n/index.ts';
+
+export const isRetryable = ({ state, entries }: Download): boolean =>
+  canRetry(state) || (state === 'finished' && !!entries && entries.failed + entries.cancelled > 0);
+
+export const sendBulk = (command: BulkRequest, keepalive = false): Promise<Count> =>
+  fetchJson('downloads/bulk', { ...sendJson('POST', command), keepalive });
+
+@Injectable({ providedIn: 'root' })
+export class Commands {
+  private readonly toasts = inject(Toasts);
+  /** A command takes effect a moment after its reply, so lists look more often for a while. */
+  readonly lastSentAt = signal(0);
+
+  async send(action: 'cancel' | 'retry', ids: string[]): Promise<void> {
+    await this.toasts.attempt(async () => {
+      const { count } = await sendBulk({ action, ids });
+      this.lastSentAt.set(Date.now());
+      this.toasts.show({ text: (action === 'retry' ? t.selection.retrying : t.selection.cancelling)(count) });
+    });
+  }
+}

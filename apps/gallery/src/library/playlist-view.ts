@@ -1,0 +1,77 @@
+import { Component, computed, effect, inject, input, signal, untracked } from '@angular/core';
+import type { Download } from '@reelpipe/contracts';
+import { isUnfinished } from '@reelpipe/contracts/states';
+import { entriesSummary } from '../card/summaries.ts';
+import { problemOf } from '../core/api.ts';
+import { authorOf, fetchDownload, nameOf } from '../core/downloads.ts';
+import { Poller } from '../core/poller.ts';
+import { t } from '../i18n/index.ts';
+import { FeedButton } from '../subscriptions/feed-button.ts';
+import { Icon } from '../ui/icon.ts';
+import { PageLink } from '../ui/page-link.ts';
+import { Browser } from './browser.ts';
+import { Commands } from './commands.ts';
+import { Listing } from './listing.ts';
+
+@Component({
+  selector: 'rp-playlist-view',
+  imports: [Browser, FeedButton, Icon, PageLink],
+  template: `
+    <a class="button quiet compact" rpLink="./"><rp-icon name="back" />{{ t.views.library }}</a>
+    <div class="row spread">
+      <h1 class="two-lines" dir="auto">{{ name() }}</h1>
+      <rp-feed-button [feed]="playlistId()" [name]="name()" [hidden]="missing()" />
+    </div>
+    <p class="muted figures">{{ missing() ? t.library.missing : summary() }}</p>
+    <rp-browser [listing]="listing">
+      <p class="muted" [hidden]="missing()">{{ t.library.noEntries }}</p>
+    </rp-browser>
+  `,
+  styles: `
+    a {
+      margin: 0 0 0.5rem -0.625rem;
+    }
+    p {
+      min-height: 1.25rem;
+      margin-block: 0.25rem 1.5rem;
+    }
+  `,
+})
+export class PlaylistView {
+  readonly playlistId = input.required<string>();
+  protected readonly listing = new Listing(this.playlistId, signal(true));
+  private readonly playlist = signal<Download | null>(null);
+  protected readonly missing = signal(false);
+  protected readonly t = t;
+
+  protected readonly name = computed(() => {
+    const playlist = this.playlist();
+    return playlist ? nameOf(playlist) : t.views.playlist;
+  });
+  protected readonly summary = computed(() => {
+    const playlist = this.playlist();
+    return playlist?.entries ? `${authorOf(playlist)} · ${entriesSummary(playlist.entries)}` : '';
+  });
+
+  constructor() {
+    const commands = inject(Commands);
+    const poller = new Poller(
+      (abort) => this.read(abort),
+      () => (isUnfinished(this.playlist()?.state ?? '') ? 1000 : 5000),
+    );
+    effect(() => {
+      this.playlistId();
+      commands.lastSentAt();
+      untracked(() => poller.now());
+    });
+  }
+
+  private async read(abort: AbortSignal): Promise<void> {
+    try {
+      this.playlist.set(await fetchDownload(this.playlistId(), abort));
+      this.missing.set(false);
+    } catch (error) {
+      this.missing.set(problemOf(error)?.code === 'not_found');
+    }
+  }
+}

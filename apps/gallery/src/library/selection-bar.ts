@@ -1,0 +1,140 @@
+import { Component, DestroyRef, computed, inject, input, signal } from '@angular/core';
+import type { Download } from '@reelpipe/contracts';
+import { LIMITS } from '@reelpipe/contracts/limits';
+import { isUnfinished } from '@reelpipe/contracts/states';
+import { eachDownload } from '../core/downloads.ts';
+import { Toasts } from '../core/toasts.ts';
+import { t } from '../i18n/index.ts';
+import { Icon } from '../ui/icon.ts';
+import { Commands, isRetryable } from './commands.ts';
+import { Deletions } from './deletions.ts';
+import type { Listing } from './listing.ts';
+import { saveArchive } from './save-archive.ts';
+import { Selection } from './selection.ts';
+
+const hasFiles = ({ playUrl, entries }: Download): boolean => !!playUrl || !!entries?.finished;
+
+@Component({
+  selector: 'rp-selection-bar',
+  imports: [Icon],
+  host: { role: 'region', '[attr.aria-label]': 't.selection.title', '(document:keydown.escape)': 'escape()' },
+  template: `
+    <div class="row">
+      <button class="button icon" [attr.aria-label]="t.selection.clear" (click)="selection.end()">
+        <rp-icon name="close" />
+      </button>
+      <strong class="figures" role="status">{{ t.selection.count(chosen().length) }}</strong>
+      <button class="button quiet" (click)="selectAll()">
+        {{ gathering() ? t.library.loading : t.selection.all }}
+      </button>
+    </div>
+    <div class="row">
+      <button class="button" [disabled]="!ids().retry.length" (click)="send('retry')">
+        <rp-icon name="retry" /><span class="unseen-on-phones">{{ t.card.retry }}</span>
+      </button>
+      <button class="button" [disabled]="!ids().cancel.length" (click)="send('cancel')">
+        <rp-icon name="cancelled" /><span class="unseen-on-phones">{{ t.card.cancel }}</span>
+      </button>
+      <button class="button" [disabled]="!ids().save.length" (click)="save()">
+        <rp-icon name="archive" />{{ t.selection.zip }}
+      </button>
+      <button class="button danger" [disabled]="!chosen().length" (click)="delete()">
+        <rp-icon name="delete" /><span class="unseen-on-phones">{{ t.card.delete }}</span>
+      </button>
+    </div>
+  `,
+  styles: `
+    :host {
+      position: fixed;
+      inset: auto 0 1rem;
+      z-index: 3;
+      display: flex;
+      flex-wrap: wrap;
+      justify-content: center;
+      gap: 0.375rem 1.5rem;
+      width: fit-content;
+      max-width: calc(100% - 1rem);
+      margin-inline: auto;
+      padding: 0.5rem;
+      border-radius: 1rem;
+      background: var(--surface);
+      box-shadow: var(--shadow-raised);
+    }
+    .row {
+      gap: 0.375rem;
+    }
+    strong {
+      font-weight: 600;
+    }
+  `,
+})
+export class SelectionBar {
+  readonly listing = input.required<Listing>();
+  protected readonly selection = inject(Selection);
+  private readonly commands = inject(Commands);
+  private readonly deletions = inject(Deletions);
+  private readonly toasts = inject(Toasts);
+  private readonly life = inject(DestroyRef);
+  protected readonly gathering = signal(false);
+  protected readonly t = t;
+
+  protected readonly chosen = computed(() => {
+    const fresh = new Map(
+      this.listing()
+        .stretch()
+        .items.map((download) => [download.id, download]),
+    );
+    return [...this.selection.chosen().values()]
+      .map((download) => fresh.get(download.id) ?? download)
+      .filter((download) => !this.deletions.hides(download));
+  });
+
+  protected readonly ids = computed(() => ({
+    retry: this.idsOf(isRetryable),
+    cancel: this.idsOf(({ state }) => isUnfinished(state)),
+    save: this.idsOf(hasFiles),
+  }));
+
+  protected async selectAll(): Promise<void> {
+    if (this.gathering()) return;
+    this.gathering.set(true);
+    const all = new Map<string, Download>();
+    await this.toasts.attempt(async () => {
+      for await (const download of eachDownload(this.listing().query())) {
+        if (this.life.destroyed) return;
+        if (all.size === LIMITS.idsPerRequest) {
+          this.toasts.show({ text: t.selection.limit(all.size) });
+          break;
+        }
+        all.set(download.id, download);
+      }
+      this.selection.chosen.set(all);
+    });
+    this.gathering.set(false);
+  }
+
+  protected send(action: 'retry' | 'cancel'): void {
+    void this.commands.send(action, this.ids()[action]);
+    this.selection.end();
+  }
+
+  protected save(): void {
+    saveArchive(this.ids().save);
+    this.selection.end();
+  }
+
+  protected delete(): void {
+    this.deletions.delete(this.chosen());
+    this.selection.end();
+  }
+
+  protected escape(): void {
+    if (!document.querySelector('dialog:modal')) this.selection.end();
+  }
+
+  private idsOf(applies: (download: Download) => boolean): string[] {
+    return this.chosen()
+      .filter(applies)
+      .map(({ id }) => id);
+  }
+}

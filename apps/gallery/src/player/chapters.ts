@@ -1,0 +1,34 @@
+import { Component, input, output } from '@angular/core';
+import type { Chapter } from '@reelpipe/contracts';
+import { format } from '../i18n/format.ts';
+import { t } from '../i18n/index.ts';
+
+@Component({
+  selector: 'rp-chapters',
+  template: `
+    <h3>{{ t.player.chapters }}</h3>
+    <ol>
+      @for (chapter of chapters(); track $index) {
+        <li>
+          <button
+            class="list-row"
+            [attr.aria-current]="seconds() >= chapter.startSeconds && seconds() < chapter.endSeconds"
+            (click)="chosen.emit(chapter.startSeconds)"
+          >
+            <span class="muted figures">{{ format.clock(chapter.startSeconds) }}</span>
+            &ngsp;
+            <span class="two-lines" dir="auto">{{ chapter.title }}</span>
+          </button>
+        </li>
+      }
+    </ol>
+  `,
+  styles: 'h3 { margin-bottom: 0.375rem; }',
+})
+export class Chapters {
+  readonly chapters = input.required<Chapter[]>();
+  readonly seconds = input.required<number>();
+  readonly chosen = output<number>();
+  protected readonly format = format;
+  protected readonly t = t;
+}
