@@ -1,0 +1,59 @@
+import { Component, inject, signal } from '@angular/core';
+import type { CookieStatus } from '@reelpipe/contracts';
+import { fetchJson, sendText } from '../core/api.ts';
+import { readOnce } from '../core/read-once.ts';
+import { Toasts } from '../core/toasts.ts';
+import { describeError } from '../i18n/describe-error.ts';
+import { format } from '../i18n/format.ts';
+import { t } from '../i18n/index.ts';
+import { sendBulk } from '../library/commands.ts';
+import { FilePicker } from '../ui/file-picker.ts';
+import { Icon } from '../ui/icon.ts';
+import { Section } from './section.ts';
+
+@Component({
+  selector: 'rp-cookies',
+  imports: [FilePicker, Icon, Section],
+  template: `
+    <rp-section [heading]="t.settings.cookies" [text]="t.settings.cookiesText">
+      @let uploadedAt = cookies.hasValue() ? cookies.value().updatedAt : null;
+      <p role="status">{{ uploadedAt ? t.settings.cookiesFrom(format.moment(uploadedAt)) : t.settings.noCookies }}</p>
+      @if (error()) {
+        <p class="danger" role="alert">{{ error() }}</p>
+      }
+      <div class="row">
+        <rp-file-picker (picked)="change(sendText('PUT', $event))">
+          <button class="button"><rp-icon name="upload" />{{ t.settings.upload }}</button>
+        </rp-file-picker>
+        @if (uploadedAt) {
+          <button class="button primary" (click)="retrySignIns()">{{ t.settings.retrySignIns }}</button>
+          <button class="button quiet" (click)="change({ method: 'DELETE' })">{{ t.settings.remove }}</button>
+        }
+      </div>
+    </rp-section>
+  `,
+})
+export class CookieSettings {
+  private readonly toasts = inject(Toasts);
+  protected readonly cookies = readOnce<CookieStatus>('cookies');
+  protected readonly error = signal('');
+  protected readonly sendText = sendText;
+  protected readonly format = format;
+  protected readonly t = t;
+
+  protected async change(init: RequestInit): Promise<void> {
+    this.error.set('');
+    try {
+      this.cookies.set(await fetchJson('cookies', init));
+    } catch (error) {
+      this.error.set(describeError(error));
+    }
+  }
+
+  protected async retrySignIns(): Promise<void> {
+    await this.toasts.attempt(async () => {
+      const { count } = await sendBulk({ action: 'retry', errorCode: 'login_required' });
+      this.toasts.show({ text: count ? t.selection.retrying(count) : t.settings.noSignIns });
+    });
+  }
+}

@@ -1,0 +1,88 @@
+import { Component, inject, signal } from '@angular/core';
+import type { NewToken, TokenList } from '@reelpipe/contracts';
+import { fetchJson, request, sendJson } from '../core/api.ts';
+import { readOnce } from '../core/read-once.ts';
+import { Toasts } from '../core/toasts.ts';
+import { format } from '../i18n/format.ts';
+import { t } from '../i18n/index.ts';
+import { Copyable } from '../ui/copyable.ts';
+import { Section } from './section.ts';
+
+@Component({
+  selector: 'rp-tokens',
+  imports: [Copyable, Section],
+  template: `
+    <rp-section [heading]="t.settings.tokens" [text]="t.settings.tokensText">
+      <form class="row" (submit)="create($event, name)">
+        <input
+          #name
+          class="field"
+          required
+          maxlength="100"
+          [attr.aria-label]="t.settings.tokenName"
+          [placeholder]="t.settings.tokenName"
+        />
+        <button class="button">{{ t.settings.createToken }}</button>
+      </form>
+      @if (fresh(); as fresh) {
+        <p role="alert">{{ t.settings.tokenOnce }}</p>
+        <rp-copyable [text]="fresh.token" [label]="t.settings.copyToken" />
+      }
+      @for (token of tokens.hasValue() ? tokens.value().items : []; track token.id) {
+        <div class="row spread token">
+          <div>
+            <p class="prose">{{ token.name }}</p>
+            <p class="muted small">
+              {{ token.scope === 'feed' ? t.feed.readOnly + ' · ' : '' }}
+              {{ token.lastUsedAt ? t.settings.lastUsed(format.moment(token.lastUsedAt)) : t.settings.neverUsed }}
+            </p>
+          </div>
+          <button
+            class="button compact danger"
+            [attr.aria-label]="t.settings.revoke + ' ' + token.name"
+            (click)="revoke(token.id)"
+          >
+            {{ t.settings.revoke }}
+          </button>
+        </div>
+      }
+    </rp-section>
+  `,
+  styles: `
+    input {
+      flex: 1 1 8rem;
+    }
+    .token {
+      padding-top: 0.875rem;
+      border-top: 1px solid var(--line);
+    }
+  `,
+})
+export class TokenSettings {
+  private readonly toasts = inject(Toasts);
+  protected readonly tokens = readOnce<TokenList>('tokens');
+  protected readonly fresh = signal<NewToken | null>(null);
+  protected readonly format = format;
+  protected readonly t = t;
+
+  reload(): void {
+    this.tokens.reload();
+  }
+
+  protected async create(event: Event, name: HTMLInputElement): Promise<void> {
+    event.preventDefault();
+    await this.toasts.attempt(async () => {
+      this.fresh.set(await fetchJson('tokens', sendJson('POST', { name: name.value })));
+      name.value = '';
+      this.reload();
+    });
+  }
+
+  protected async revoke(id: string): Promise<void> {
+    await this.toasts.attempt(async () => {
+      await request(`tokens/${id}`, { method: 'DELETE' });
+      if (this.fresh()?.id === id) this.fresh.set(null);
+      this.reload();
+    });
+  }
+}

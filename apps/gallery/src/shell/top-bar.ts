@@ -1,0 +1,54 @@
+import { Component, inject } from '@angular/core';
+import { Navigation } from '../core/navigation.ts';
+import { t } from '../i18n/index.ts';
+import { Icon } from '../ui/icon.ts';
+import { PageLink } from '../ui/page-link.ts';
+
+const PLACES = [
+  { view: 'library', path: './', icon: 'library' },
+  { view: 'subscriptions', path: 'subscriptions', icon: 'feed' },
+  { view: 'pipeline', path: 'pipeline', icon: 'pipeline' },
+  { view: 'settings', path: 'settings', icon: 'settings' },
+] as const;
+
+@Component({
+  selector: 'rp-top-bar',
+  imports: [Icon, PageLink],
+  host: { class: 'page-width' },
+  template: `
+    <a class="brand" rpLink="./"><img src="icon.svg" alt="" width="24" height="24" />Reelpipe</a>
+    <nav>
+      @for (place of places; track place.view) {
+        <a class="button quiet" [rpLink]="place.path" [attr.aria-current]="view() === place.view ? 'page' : null">
+          <rp-icon [name]="place.icon" /><span class="unseen-on-phones">{{ t.views[place.view] }}</span>
+        </a>
+      }
+    </nav>
+  `,
+  styles: `
+    :host {
+      display: flex;
+      align-items: center;
+      justify-content: space-between;
+      height: 3.5rem;
+    }
+    .brand {
+      display: flex;
+      align-items: center;
+      gap: 0.5rem;
+      font-size: 1.0625rem;
+      font-weight: 650;
+      letter-spacing: -0.03em;
+      text-decoration: none;
+    }
+    nav {
+      display: flex;
+      gap: 0.125rem;
+    }
+  `,
+})
+export class TopBar {
+  protected readonly view = inject(Navigation).view;
+  protected readonly places = PLACES;
+  protected readonly t = t;
+}

@@ -1,0 +1,67 @@
+import { Component, computed, input, output, signal } from '@angular/core';
+import type { NewToken, Session } from '@reelpipe/contracts';
+import { fetchJson, sendJson, withQuery } from '../core/api.ts';
+import { readOnce } from '../core/read-once.ts';
+import { describeError } from '../i18n/describe-error.ts';
+import { t } from '../i18n/index.ts';
+import { Choice } from '../ui/choice.ts';
+import { Copyable } from '../ui/copyable.ts';
+import { Icon } from '../ui/icon.ts';
+
+/** The address to give a podcast app. Behind a password it carries a read-only token, made on request. */
+@Component({
+  selector: 'rp-feed-address',
+  imports: [Choice, Copyable, Icon],
+  template: `
+    @if (session.hasValue()) {
+      @if (session.value().passwordRequired && !token()) {
+        <p class="muted">{{ t.feed.needsToken }}</p>
+        <button class="button" (click)="makeToken()"><rp-icon name="feed" />{{ t.feed.create }}</button>
+      } @else {
+        <rp-choice [label]="t.feed.title" [options]="kinds" [value]="media()" (chosen)="media.set($event)" />
+        <rp-copyable [text]="address()" [label]="t.feed.copy" />
+      }
+    }
+    @if (error()) {
+      <p class="danger" role="alert">{{ error() }}</p>
+    }
+  `,
+  styles: `
+    :host {
+      display: grid;
+      gap: 0.75rem;
+    }
+    button,
+    rp-choice {
+      justify-self: start;
+    }
+  `,
+})
+export class FeedAddress {
+  /** `library`, or the id of a playlist or a subscription. */
+  readonly feed = input.required<string>();
+  readonly name = input.required<string>();
+  readonly tokenMade = output();
+  protected readonly session = readOnce<Session>('session');
+  protected readonly token = signal('');
+  protected readonly error = signal('');
+  protected readonly media = signal('audio');
+  protected readonly kinds = (['audio', 'video'] as const).map((value) => ({ value, label: t.card[value] }));
+  protected readonly t = t;
+
+  protected readonly address = computed(() => {
+    const path = withQuery(`api/feeds/${this.feed()}.xml`, { media: this.media(), token: this.token() });
+    return new URL(path, document.baseURI).href;
+  });
+
+  protected async makeToken(): Promise<void> {
+    this.error.set('');
+    try {
+      const name = this.name().slice(0, 100);
+      this.token.set((await fetchJson<NewToken>('tokens', sendJson('POST', { name, scope: 'feed' }))).token);
+      this.tokenMade.emit();
+    } catch (error) {
+      this.error.set(describeError(error));
+    }
+  }
+}

@@ -1,0 +1,100 @@
+import { Component, computed, inject, input, output, signal } from '@angular/core';
+import type { Subscription } from '@reelpipe/contracts';
+import { joined } from '../card/summaries.ts';
+import { request, sendJson } from '../core/api.ts';
+import { Toasts } from '../core/toasts.ts';
+import { explain } from '../i18n/describe-error.ts';
+import { format } from '../i18n/format.ts';
+import { t } from '../i18n/index.ts';
+import { Icon } from '../ui/icon.ts';
+import { Modal } from '../ui/modal.ts';
+import { PageLink } from '../ui/page-link.ts';
+import { FeedButton } from './feed-button.ts';
+
+@Component({
+  selector: 'rp-subscription-row',
+  imports: [FeedButton, Icon, Modal, PageLink],
+  host: { class: 'panel', role: 'article', '[attr.aria-label]': 'name()' },
+  template: `
+    @let item = subscription();
+    @let words = t.subscriptions;
+    <div>
+      <h2 class="two-lines" dir="auto">
+        <a [rpLink]="'playlist/' + item.id">{{ name() }}</a>
+      </h2>
+      <p class="muted small">{{ schedule() }}</p>
+    </div>
+    @if (item.lastError; as failure) {
+      <div class="small">
+        <p class="danger">{{ explain(failure.code).join('. ') }}</p>
+        <p class="muted prose" lang="en">{{ failure.message }}</p>
+      </div>
+    }
+    <div class="row">
+      <button class="button compact" (click)="send('/check', { method: 'POST' })">
+        <rp-icon name="retry" />{{ words.check }}
+      </button>
+      <button class="button compact" (click)="send('', sendJson('PATCH', { paused: !item.paused }))">
+        <rp-icon [name]="item.paused ? 'clock' : 'pause'" />{{ item.paused ? words.resume : words.pause }}
+      </button>
+      <button class="button compact" (click)="edit.emit()"><rp-icon name="options" />{{ words.editShort }}</button>
+      <rp-feed-button [feed]="item.id" [name]="name()" />
+      <button class="button compact quiet leave" (click)="leaving.set(true)">{{ words.unsubscribe }}</button>
+    </div>
+    @if (leaving()) {
+      <rp-modal #modal [heading]="words.unsubscribe" [subheading]="name()" (closed)="leaving.set(false)">
+        <p class="row spread">
+          {{ words.unsubscribeText }}
+          <button class="button danger" (click)="modal.close(); send('', { method: 'DELETE' })">
+            {{ words.unsubscribe }}
+          </button>
+        </p>
+      </rp-modal>
+    }
+  `,
+  styles: `
+    :host {
+      display: flex;
+      flex-direction: column;
+      gap: 0.75rem;
+      margin-bottom: 0.75rem;
+      padding: 1rem 1.25rem;
+    }
+    a:not(:hover) {
+      text-decoration: none;
+    }
+    .leave {
+      margin-left: auto;
+    }
+    rp-modal {
+      display: contents;
+    }
+  `,
+})
+export class SubscriptionRow {
+  readonly subscription = input.required<Subscription>();
+  readonly edit = output();
+  readonly changed = output();
+  private readonly toasts = inject(Toasts);
+  protected readonly leaving = signal(false);
+  protected readonly name = computed(() => this.subscription().title ?? this.subscription().url);
+  protected readonly explain = explain;
+  protected readonly sendJson = sendJson;
+  protected readonly t = t;
+
+  protected readonly schedule = computed(() => {
+    const { paused, checking, intervalMinutes, lastCheckedAt } = this.subscription();
+    const words = t.subscriptions;
+    return joined(
+      paused ? words.paused : words.every(format.interval(intervalMinutes)),
+      checking ? words.checking : lastCheckedAt && words.lastChecked(format.moment(lastCheckedAt)),
+    );
+  });
+
+  protected async send(path: string, init: RequestInit): Promise<void> {
+    await this.toasts.attempt(async () => {
+      await request(`subscriptions/${this.subscription().id}${path}`, init);
+      this.changed.emit();
+    });
+  }
+}
