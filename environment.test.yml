@@ -7,3 +7,6 @@ dependencies:
   - docker-compose
   - actionlint
   - nginx
+  - docker-cli
+  - shellcheck
+  - tini
