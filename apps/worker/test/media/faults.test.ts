@@ -51,6 +51,14 @@ describe.concurrent('a plain file', () => {
     expect(reports.at(-1).percent).toBe(100);
   });
 
+  test('reports progress while it is still arriving', async ({ expect }) => {
+    const begun = new AbortController();
+    const onProgress = (state, { percent }) => percent > 0 && begun.abort(new Error('begun'));
+    const video = await discover('/watch/large/crawl?rate=5000');
+    await expect(produce(video, { onProgress, signal: begun.signal })).rejects.toThrow('begun');
+    expect(site.video('crawl').bytes).toBeLessThan((await sizeOf(LARGE)) / 2);
+  });
+
   test.for(['ranges=no', 'ranges=no&cut=2', 'ranges=no&length=no', 'cut=3'])(
     'survives %s',
     async (fault, { expect }) => {

@@ -77,7 +77,9 @@ const PROGRESS_FIELDS = ['downloaded_bytes', 'total_bytes', 'fragment_index', 'f
 export function fetchArguments({ infoFile, file, ranged, connections, skipMissingPieces }: FetchPlan): Arguments {
   const aria2c = [
     `--split=${connections} --max-tries=5 --retry-wait=1 --timeout=20 --connect-timeout=20`,
-    '--always-resume=false --auto-save-interval=5 --human-readable=false --truncate-console-readout=false',
+    '--always-resume=false --auto-save-interval=5',
+    // Away from a terminal, aria2c holds its usual progress lines back until it ends. It flushes a summary.
+    '--summary-interval=1 --show-console-readout=false --human-readable=false',
     // What was fetched is media, never a list of further things to fetch.
     '--follow-metalink=false --follow-torrent=false --no-netrc',
   ];
