@@ -38,6 +38,8 @@ const TASKS = {
     place.env.REELPIPE_CHROMIUM = await ensureChromium(place);
     const tools = await ensureTools(join(place.cwd, 'environment.test.yml'));
     place.env.PATH = [place.env.PATH, tools].join(delimiter);
+    // The packaging test needs the old Node there, which the pinned one hides on PATH.
+    place.env.REELPIPE_TEST_TOOLS = tools;
     return turbo(place, ['test:full', '--concurrency=1', ...args]);
   },
 

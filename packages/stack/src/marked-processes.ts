@@ -33,7 +33,7 @@ export async function killMarked(prefix: string): Promise<void> {
 }
 
 /** A dying process loses its environment first. It holds its ports and locks until its last thread has ended. */
-export function isRunning(pid: number): boolean {
+function isRunning(pid: number): boolean {
   const status = readProcFile(pid, 'status');
   return status !== '' && !(/^State:\s+[ZX]/m.test(status) && /^Threads:\s+[01]$/m.test(status));
 }

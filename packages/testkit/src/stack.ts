@@ -20,6 +20,8 @@ export interface Stack {
   pid(name: string): number;
   /** What `reelpipe up` has printed since it last started. */
   output(): string;
+  /** Ends `up` with `signal`, and keeps its data. */
+  end(signal?: NodeJS.Signals): Promise<void>;
   /** Ends `up` with `signal`, and starts it again on the same data and ports, with these options changed. */
   restart(changes?: StackOptions & { signal?: NodeJS.Signals; whileDown?: () => Promise<void> }): Promise<void>;
   /** Ends everything and removes its data. */
@@ -56,6 +58,7 @@ export async function startStack(options: StackOptions = {}): Promise<Stack> {
     env: Object.fromEntries(settings.filter(([name]) => SERVER_SETTING.test(name))) as ServerEnv,
     pid: (name) => Number(readRunFile(`${name}.pid`)),
     output: () => running.output(),
+    end,
     async restart(changes = {}) {
       await end(changes.signal);
       await changes.whileDown?.();

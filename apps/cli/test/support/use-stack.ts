@@ -1,0 +1,14 @@
+import { inject } from 'vitest';
+import { commandIn } from './command.ts';
+
+export const shared = inject('shared');
+export const reelpipe = commandIn(shared.home);
+
+export const link = (kind, id, query = {}) =>
+  `${shared.site}/watch/${kind}/${id}?${new URLSearchParams(query)}`.replace(/\?$/, '');
+
+/** Adds links, and answers with the downloads once they have ended. */
+export const complete = async (...args) => (await reelpipe(['add', '--wait', '--json', ...args])).json().downloads;
+
+export const request = (path, init, { origin, password } = shared) =>
+  fetch(origin + path, { ...init, headers: { authorization: `Bearer ${Buffer.from(password).toString('latin1')}` } });
