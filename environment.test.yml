@@ -10,3 +10,4 @@ dependencies:
   - docker-cli
   - shellcheck
   - tini
+  - nodejs=20

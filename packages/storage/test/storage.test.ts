@@ -2,27 +2,12 @@ import { createHash, randomBytes } from 'node:crypto';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { readSettings, storageSettings } from '@reelpipe/runtime';
-import { startServers, startTcpProxy } from '@reelpipe/testkit';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { startTcpProxy } from '@reelpipe/testkit';
+import { expect, inject, test } from 'vitest';
 import { bufferContent, isStorageOutage, openStorage } from '../src/index.ts';
 
-// The full suite runs this file against another S3 service too.
-const { REELPIPE_TEST_S3_URL, REELPIPE_TEST_S3_ACCESS_KEY, REELPIPE_TEST_S3_SECRET_KEY } = process.env;
 const MIB = 1024 * 1024;
-let servers, settings;
-
-beforeAll(async () => {
-  servers = REELPIPE_TEST_S3_URL ? null : await startServers(['minio']);
-  settings = readSettings(
-    storageSettings,
-    servers?.env ?? {
-      REELPIPE_S3_URL: REELPIPE_TEST_S3_URL,
-      REELPIPE_S3_ACCESS_KEY: REELPIPE_TEST_S3_ACCESS_KEY,
-      REELPIPE_S3_SECRET_KEY: REELPIPE_TEST_S3_SECRET_KEY,
-    },
-  );
-});
-afterAll(() => servers?.stop());
+const settings = readSettings(storageSettings, inject('s3'));
 
 const fresh = (more = {}) =>
   openStorage({ ...settings, s3BucketPrefix: `t${randomBytes(4).toString('hex')}-`, ...more });
