@@ -1,5 +1,5 @@
 import { Component, computed, inject } from '@angular/core';
-import { explain } from '../i18n/describe-error.ts';
+import { explainFailure } from '../i18n/describe-error.ts';
 import { t } from '../i18n/index.ts';
 import { Library } from '../library/library.ts';
 import { Icon } from '../ui/icon.ts';
@@ -33,7 +33,6 @@ const LISTED = 50;
                 <strong class="danger">{{ link.words[0] }}.</strong> {{ link.words[1] }}
               </p>
               <p class="muted two-lines">{{ link.url }}</p>
-              <p class="muted" lang="en">{{ link.message }}</p>
             </li>
           }
           @if (outcome.rejected.length > listed().length) {
@@ -88,7 +87,7 @@ export class OutcomeNote {
     this.adder
       .outcome()
       .rejected.slice(0, LISTED)
-      .map((link) => ({ ...link, words: explain(link.code) })),
+      .map((link) => ({ ...link, words: explainFailure(link) })),
   );
 
   protected readonly summary = computed(() => {

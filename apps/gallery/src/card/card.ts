@@ -42,8 +42,7 @@ export class Card {
   protected readonly author = computed(() => authorOf(this.download()));
   protected readonly chosen = computed(() => this.selection.chosen().has(this.download().id));
   protected readonly blurb = computed(() => {
-    const { state, error, entries, description } = this.download();
-    if (state === 'failed' && error) return error.message;
+    const { state, entries, description } = this.download();
     return entries && state === 'finished' ? entriesSummary(entries) : description;
   });
 

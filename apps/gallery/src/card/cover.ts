@@ -1,6 +1,7 @@
-import { Component, computed, inject, input } from '@angular/core';
-import type { Download } from '@reelpipe/contracts';
+import { Component, computed, inject, input, resource } from '@angular/core';
+import type { Download, DownloadPage } from '@reelpipe/contracts';
 import { isUnfinished } from '@reelpipe/contracts/states';
+import { fetchJson, withQuery } from '../core/api.ts';
 import { nameOf, watchPath } from '../core/downloads.ts';
 import { Navigation } from '../core/navigation.ts';
 import { format } from '../i18n/format.ts';
@@ -17,7 +18,12 @@ import { ProgressPanel } from './progress.ts';
   imports: [FailurePanel, Icon, PageLink, Poster, ProgressPanel],
   template: `
     @let item = download();
-    <rp-poster [src]="item.thumbnailUrl" [icon]="icon()" [class.faded]="item.state === 'cancelled'" />
+    <rp-poster
+      [src]="poster()"
+      [icon]="icon()"
+      [class.running]="running()"
+      [class.faded]="item.state === 'cancelled'"
+    />
     @if (item.state === 'failed' && item.error) {
       <rp-failure [failure]="item.error" />
     } @else if (running()) {
@@ -39,6 +45,9 @@ import { ProgressPanel } from './progress.ts';
     :host {
       position: relative;
       display: block;
+    }
+    .running {
+      padding-bottom: 4rem;
     }
     .faded {
       filter: grayscale(1);
@@ -96,6 +105,20 @@ export class Cover {
   protected readonly running = computed(() => isUnfinished(this.download().state));
   protected readonly format = format;
   protected readonly t = t;
+
+  /** A playlist with no picture of its own borrows that of its first finished entry. */
+  private readonly firstEntry = resource({
+    params: computed(() => {
+      const { id, thumbnailUrl, entries } = this.download();
+      return entries?.finished && !thumbnailUrl ? id : undefined;
+    }),
+    loader: ({ params: playlist, abortSignal: signal }) =>
+      fetchJson<DownloadPage>(withQuery('downloads', { playlist, state: 'finished', limit: 1 }), { signal }),
+  });
+  protected readonly poster = computed(() => {
+    const entry = this.firstEntry.hasValue() ? this.firstEntry.value().items[0] : undefined;
+    return this.download().thumbnailUrl ?? entry?.thumbnailUrl ?? null;
+  });
 
   protected readonly icon = computed(() => {
     const { kind, playUrl, videoDownloadUrl } = this.download();

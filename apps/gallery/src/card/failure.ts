@@ -1,6 +1,6 @@
 import { Component, computed, input } from '@angular/core';
 import type { Failure } from '@reelpipe/contracts';
-import { explain } from '../i18n/describe-error.ts';
+import { explainFailure } from '../i18n/describe-error.ts';
 import { Icon } from '../ui/icon.ts';
 
 @Component({
@@ -34,5 +34,5 @@ import { Icon } from '../ui/icon.ts';
 })
 export class FailurePanel {
   readonly failure = input.required<Failure>();
-  protected readonly words = computed(() => explain(this.failure().code));
+  protected readonly words = computed(() => explainFailure(this.failure()));
 }

@@ -1,7 +1,7 @@
 import { Component, computed, effect, input, signal } from '@angular/core';
 import type { Download } from '@reelpipe/contracts';
 import { UNFINISHED_STATES } from '@reelpipe/contracts/states';
-import { explain } from '../i18n/describe-error.ts';
+import { explainFailure } from '../i18n/describe-error.ts';
 import { format } from '../i18n/format.ts';
 import { t } from '../i18n/index.ts';
 import { entriesSummary, paceSummary } from './summaries.ts';
@@ -111,7 +111,7 @@ export class ProgressPanel {
     if (waiting)
       return waiting.reason === 'site_cooling'
         ? t.waiting.site_cooling
-        : waiting.cause && explain(waiting.cause.code)[0];
+        : waiting.cause && explainFailure(waiting.cause)[0];
     return entries?.total ? entriesSummary(entries) : progress && paceSummary(progress);
   });
 

@@ -9,6 +9,8 @@ export const entriesSummary = ({ total, finished, failed }: EntryCounts): string
 
 export const paceSummary = ({ bytesPerSecond, speed, etaSeconds }: Progress): string =>
   joined(
-    speed ? `${format.number(speed)}×` : !!bytesPerSecond && `${format.bytes(bytesPerSecond)}/s`,
+    speed
+      ? `${format.number(speed < 10 ? speed : Math.round(speed))}×`
+      : !!bytesPerSecond && `${format.bytes(bytesPerSecond)}/s`,
     etaSeconds !== null && t.card.left(format.wait(etaSeconds)),
   );

@@ -4,7 +4,7 @@ import { connection, fetchJson, problemOf } from './api.ts';
 import { Navigation } from './navigation.ts';
 import { Poller } from './poller.ts';
 
-export const HISTORY_MS = 3 * 60_000;
+const HISTORY_MS = 3 * 60_000;
 
 export type StepStatus = Status['steps'][number];
 

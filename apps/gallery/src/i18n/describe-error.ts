@@ -1,11 +1,17 @@
-import type { Problem } from '@reelpipe/contracts';
+import type { Failure, Problem } from '@reelpipe/contracts';
 import { problemOf } from '../core/api.ts';
 import type { Explanation } from './en-codes.ts';
 import { t } from './index.ts';
 
-export function explain(code: Problem['code']): Explanation {
+function explain(code: Problem['code']): Explanation {
   // A tab left open can meet a code from a newer server.
   return Object.hasOwn(t.codes, code) ? t.codes[code] : t.codes.internal;
+}
+
+/** The server's own sentence is the more exact next step, but it comes only in English. */
+export function explainFailure({ code, message }: Failure): Explanation {
+  const [cause, next] = explain(code);
+  return [cause, t.language === 'en' ? message : next];
 }
 
 /** Codes whose server sentence names the field, limit or setting at fault, which a fixed wording cannot. */

@@ -160,7 +160,7 @@ export const en = {
       cleanup: { name: 'Cleanup', does: 'Clears scratch space' },
     },
     counts: { waiting: 'Waiting', running: 'Running', consumers: 'Consumers', failed: 'Failed' },
-    chartSpan: 'Charts show the last 3 minutes, from when this page was opened.',
+    chartSpan: 'Charts show the time since this page was opened, up to 3 minutes.',
     chart: (waiting: number, running: number, consumers: number): string =>
       `Peaks in the last 3 minutes. Waiting: ${waiting}. Running: ${running}. Consumers: ${consumers}.`,
     workers: 'Workers',
@@ -227,6 +227,7 @@ export const en = {
     resume: 'Resume',
     paused: 'Paused',
     checking: 'Checking…',
+    checkFailed: 'The last check failed.',
     every: (interval: string): string => `Every ${interval.replace(/^1\s/, '')}`,
     lastChecked: (moment: string): string => `Last checked ${moment}`,
   },

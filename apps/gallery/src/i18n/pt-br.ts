@@ -167,7 +167,7 @@ export const ptBR: typeof en = {
       cleanup: { name: 'Limpeza', does: 'Apaga os temporários' },
     },
     counts: { waiting: 'Esperando', running: 'Executando', consumers: 'Consumidores', failed: 'Falhas' },
-    chartSpan: 'Os gráficos mostram os últimos 3 minutos, desde que esta página foi aberta.',
+    chartSpan: 'Os gráficos mostram o tempo desde que esta página foi aberta, até 3 minutos.',
     chart: (waiting, running, consumers) =>
       `Picos dos últimos 3 minutos. Esperando: ${waiting}. Executando: ${running}. Consumidores: ${consumers}.`,
     workers: 'Workers',
@@ -234,6 +234,7 @@ export const ptBR: typeof en = {
     pause: 'Pausar',
     resume: 'Retomar',
     paused: 'Pausada',
+    checkFailed: 'A última verificação falhou.',
     checking: 'Verificando…',
     every: (interval) => `A cada ${interval.replace(/^1\s/, '')}`,
     lastChecked: (moment) => `Última verificação em ${moment}`,

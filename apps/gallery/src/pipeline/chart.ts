@@ -1,10 +1,12 @@
 import { Component, computed, inject, input } from '@angular/core';
-import { HISTORY_MS, ServerStatus } from '../core/server-status.ts';
+import { ServerStatus } from '../core/server-status.ts';
 import { t } from '../i18n/index.ts';
 
 const [WIDTH, HEIGHT] = [180, 48];
 /** The least that the chart's height stands for, so that one consumer does not fill it. */
 const MIN_SCALE = 10;
+/** The least that its width stands for. A young history is stretched, so that a first burst can be made out. */
+const MIN_SPAN_MS = 20_000;
 
 /** One step's last minutes. A queue can be a hundred times its consumers, so it has a scale of its own. */
 @Component({
@@ -47,10 +49,9 @@ export class Chart {
 
   protected readonly drawing = computed(() => {
     const now = this.history().at(-1)?.at ?? 0;
+    const span = Math.max(MIN_SPAN_MS, now - (this.history()[0]?.at ?? now));
     const points = this.history().flatMap(({ at, steps }) =>
-      steps
-        .filter(({ name }) => name === this.step())
-        .map((step) => ({ ...step, x: WIDTH * (1 - (now - at) / HISTORY_MS) })),
+      steps.filter(({ name }) => name === this.step()).map((step) => ({ ...step, x: WIDTH * (1 - (now - at) / span) })),
     );
     type Count = 'waiting' | 'running' | 'consumers';
     const peak = (count: Count): number => Math.max(0, ...points.map((point) => point[count]));

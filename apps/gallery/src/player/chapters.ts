@@ -23,7 +23,7 @@ import { t } from '../i18n/index.ts';
       }
     </ol>
   `,
-  styles: 'h3 { margin-bottom: 0.375rem; }',
+  styles: 'h3 { margin-bottom: 0.375rem; } .figures { min-width: 2.25rem; text-align: end; }',
 })
 export class Chapters {
   readonly chapters = input.required<Chapter[]>();

@@ -3,7 +3,7 @@ import type { Subscription } from '@reelpipe/contracts';
 import { joined } from '../card/summaries.ts';
 import { request, sendJson } from '../core/api.ts';
 import { Toasts } from '../core/toasts.ts';
-import { explain } from '../i18n/describe-error.ts';
+import { explainFailure } from '../i18n/describe-error.ts';
 import { format } from '../i18n/format.ts';
 import { t } from '../i18n/index.ts';
 import { Icon } from '../ui/icon.ts';
@@ -25,10 +25,7 @@ import { FeedButton } from './feed-button.ts';
       <p class="muted small">{{ schedule() }}</p>
     </div>
     @if (item.lastError; as failure) {
-      <div class="small">
-        <p class="danger">{{ explain(failure.code).join('. ') }}</p>
-        <p class="muted prose" lang="en">{{ failure.message }}</p>
-      </div>
+      <p class="danger prose small">{{ words.checkFailed }} {{ explainFailure(failure)[1] }}</p>
     }
     <div class="row">
       <button class="button compact" (click)="send('/check', { method: 'POST' })">
@@ -78,7 +75,7 @@ export class SubscriptionRow {
   private readonly toasts = inject(Toasts);
   protected readonly leaving = signal(false);
   protected readonly name = computed(() => this.subscription().title ?? this.subscription().url);
-  protected readonly explain = explain;
+  protected readonly explainFailure = explainFailure;
   protected readonly sendJson = sendJson;
   protected readonly t = t;
 

@@ -24,6 +24,7 @@ import { Icon, type IconName } from './icon.ts';
     }
     img {
       position: absolute;
+      inset: 0;
       width: 100%;
       height: 100%;
       object-fit: cover;
