@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { mkdtemp, readdir, readFile, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startSite, startStack, startTcpProxy } from '@reelpipe/testkit';
+import { freePort, startSite, startStack, startTcpProxy } from '@reelpipe/testkit';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { clientOf } from '../test/client.ts';
 
@@ -56,6 +56,21 @@ test('workers that host different steps make one pipeline', async () => {
   await startWorker('back', { REELPIPE_STEPS: 'download,upload,cleanup', REELPIPE_SCALE_DOWNLOAD: '3' });
   expect((await api.ended(id)).state).toBe('finished');
   await expect.poll(() => api.step('download')).toMatchObject({ consumers: 3 });
+});
+
+test('a worker counts its steps, failures and bytes for Prometheus', async () => {
+  const port = await freePort();
+  await startWorker('counted', { REELPIPE_METRICS_PORT: String(port) });
+  await Promise.all(['tiny', 'gone'].map((kind) => api.complete(`${site.origin}/watch/${kind}/counted`)));
+  const scrape = async () => (await fetch(`http://127.0.0.1:${port}/metrics`)).text();
+  for (const line of [
+    /^reelpipe_download_failures_total\{code="not_found"\} 1$/m,
+    /^reelpipe_uploaded_bytes_total\{bucket="video"\} [1-9]\d+$/m,
+    /^reelpipe_step_duration_seconds_count\{step="download",.*\} 1$/m,
+    /^reelpipe_worker_consumers\{step="download"\} [1-9]/m,
+  ])
+    await expect.poll(scrape).toMatch(line);
+  expect((await fetch(`http://127.0.0.1:${port}/healthz`)).status).toBe(200);
 });
 
 test("unfinished downloads resume from MongoDB when the broker's data is wiped", async () => {
