@@ -27,7 +27,7 @@ x-app: &app
     rabbitmq: { condition: service_healthy }
     mongodb: { condition: service_healthy }
     redis: { condition: service_healthy }
-    minio: { condition: service_healthy }
+    # Not MinIO, which may be turned off. The app waits for its storage by itself.
 
 x-servers: &servers
   REELPIPE_AMQP_URL_FILE: /secrets/amqp_url

@@ -2,7 +2,7 @@ import { defineConfig } from 'vitest/config';
 import { testConfig } from '../vitest.base.js';
 
 const project = (name, folder, more) =>
-  testConfig({ name, include: [`${folder}/*.test.ts`], fileParallelism: false, ...more });
+  testConfig({ name, include: [`${folder}/**/*.test.ts`], fileParallelism: false, ...more });
 
 export default defineConfig({
   test: {

@@ -1,6 +1,6 @@
 export * from './configure-servers.ts';
 export { homeKey, isHomeInUse, writePrivateFile } from './home.ts';
-export { findMarked } from './marked-processes.ts';
+export { findMarked, killMarked, MARK } from './marked-processes.ts';
 export * from './ports.ts';
 export { AVX_ADVICE } from './servers/mongodb.ts';
 export * from './stack-error.ts';
