@@ -1,4 +1,13 @@
-import { Component, type ElementRef, afterNextRender, computed, inject, signal, viewChild } from '@angular/core';
+import {
+  Component,
+  type ElementRef,
+  afterNextRender,
+  afterRenderEffect,
+  computed,
+  inject,
+  signal,
+  viewChild,
+} from '@angular/core';
 import { t } from '../i18n/index.ts';
 import { FilePicker } from '../ui/file-picker.ts';
 import { Icon } from '../ui/icon.ts';
@@ -28,7 +37,6 @@ const MAX_ROWS = 6;
           [rows]="rows()"
           [attr.aria-label]="t.add.label"
           [placeholder]="t.add.placeholder"
-          [value]="adder.draft()"
           (input)="adder.draft.set(box.value)"
           (keydown.enter)="submit($event)"
         ></textarea>
@@ -121,6 +129,8 @@ export class LinkBox {
   protected readonly t = t;
 
   constructor() {
+    // A binding would miss text that is taken and given back between two renders.
+    afterRenderEffect(() => (this.box().nativeElement.value = this.adder.draft()));
     afterNextRender(() => {
       // On a phone this would raise the keyboard over the library.
       if (matchMedia('(pointer: fine)').matches && document.activeElement === document.body) this.focus();
@@ -132,7 +142,6 @@ export class LinkBox {
     event.preventDefault();
     const box = this.box().nativeElement;
     const text = box.value;
-    // The binding alone would miss text that came and went between two renders.
     box.value = '';
     this.adder.draft.set('');
     if (text.trim()) void this.adder.add(text);
