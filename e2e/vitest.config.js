@@ -8,7 +8,8 @@ export default defineConfig({
   test: {
     projects: [
       project('api', 'test/api', { globalSetup: 'test/api/shared-stack.ts' }),
-      project('browser', 'test/browser'),
+      // Without isolation, its files share one Chromium.
+      project('browser', 'test/browser', { globalSetup: 'test/browser/shared-stack.ts', isolate: false }),
       project('full', 'full', { testTimeout: 900_000 }),
     ],
   },

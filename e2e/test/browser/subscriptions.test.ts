@@ -1,0 +1,67 @@
+import { expect } from 'vitest';
+import { button, card, expectCards, expectText } from './page.ts';
+import { api, test } from './use-stack.ts';
+
+const saved = async () => (await api.get('subscriptions')).items[0];
+
+async function subscribe(page, link, backfill) {
+  await button(page, 'New subscription').click();
+  await page.getByLabel('Link to a channel').fill(link);
+  await page.getByLabel('Existing videos to take').fill(String(backfill));
+  await button(page, 'Subscribe').click();
+}
+
+test('a subscription is made, paused, edited with a preview of its removals, and has a feed', async ({
+  open,
+  site,
+}) => {
+  const page = await open('subscriptions');
+  await subscribe(page, `${site.origin}/feed/show?items=3`, 2);
+  const row = card(page, 'Feed show');
+  await expectText(row).toContain('Every hour · Last checked');
+  await expect
+    .poll(async () => (await api.entries((await saved()).id)).map(({ state }) => state))
+    .toEqual(['finished', 'finished']);
+
+  await button(row, 'Podcast feed').click();
+  const feed = await (await fetch(await page.getByRole('dialog').locator('code').innerText())).text();
+  expect(feed.match(/<enclosure /g)).toHaveLength(2);
+  await page.keyboard.press('Escape');
+
+  await button(row, 'Pause').click();
+  await expectText(row).toContain('Paused');
+  await button(row, 'Resume').click();
+
+  await button(row, 'Edit').click();
+  await page.getByLabel('Check every').selectOption('1 day');
+  await page.getByLabel('Title has none of').fill('trailer, live');
+  await page.getByLabel('Longest duration').fill('1:23');
+  await page.getByLabel('Newest videos to keep').fill('1');
+  await button(page, 'Save').click();
+  await expectText(page.getByRole('alert')).toContain('This removes 1 download');
+  expect((await saved()).retention.keepLast).toBe(null);
+  await button(page, 'Save and remove').click();
+  await expectText(row).toContain('Every day');
+  expect(await saved()).toMatchObject({
+    paused: false,
+    filters: { titleExcludes: ['trailer', 'live'], maxSeconds: 83 },
+    retention: { keepLast: 1 },
+  });
+
+  await row.getByRole('link').click();
+  await expectText(page.getByRole('heading', { level: 1 })).toBe('Feed show');
+  await expectCards(page).toEqual([expect.stringContaining('Video show-')]);
+});
+
+test('a failed check shows its error until one succeeds, and unsubscribing asks first', async ({ open, site }) => {
+  const page = await open('subscriptions');
+  await subscribe(page, site.watch('tiny/a', { status: 404, times: 1 }), 0);
+  const row = page.getByRole('article');
+  await expectText(row).toContain('The last check failed. The site has nothing at this link.');
+  await button(row, 'Check now').click();
+  await expectText(row).not.toContain('The site has nothing at this link.');
+
+  await button(row, 'Unsubscribe').click();
+  await button(page.getByRole('dialog'), 'Unsubscribe').click();
+  await expectText(page.getByRole('main')).toContain('No subscriptions yet');
+});
