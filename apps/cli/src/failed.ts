@@ -28,7 +28,7 @@ export default async function failed(
   const listed: ReturnType<typeof describe>[] = [];
   let count = 0;
   for (const layout of [DOWNLOADS_LAYOUT, WEBHOOKS_LAYOUT]) {
-    const client = connect({ ...layout, url });
+    const client = connect<z.ZodType>({ ...layout, url });
     try {
       for (const { name: step } of layout.steps.filter(({ name }) => name === (only ?? name))) {
         if (verb !== 'list') count += await client.failed[verb](step, filter);

@@ -19,6 +19,8 @@ const load =
   async (...args: Args): Promise<void> =>
     (await module()).default(...args);
 
+const collect = (value: string, earlier?: string[]): string[] => [...(earlier ?? []), value];
+
 const json = (): Option => new Option('--json', 'print JSON');
 
 /** A command that speaks to the web app, here or on another machine. */
@@ -54,10 +56,7 @@ for (const [app, what] of [
 const add = apiCommand('add')
   .description('add links, from arguments, files or standard input')
   .argument('[links...]', 'links, or files that hold them; - or none reads standard input')
-  .option('-f, --file <path>', 'a text, CSV or yt-dlp batch file; may be repeated', (path, paths: string[] = []) => [
-    ...paths,
-    path,
-  ])
+  .option('-f, --file <path>', 'a text, CSV or yt-dlp batch file; may be repeated', collect)
   .option('-w, --wait', 'show progress until every download has ended')
   .addHelpText('after', 'Exits with 1 if a link is refused or, with --wait, does not finish.')
   .action(load(() => import('./add/add.ts')));
