@@ -6,7 +6,8 @@ ENV CI=true TURBO_TELEMETRY_DISABLED=1
 WORKDIR /app
 COPY . .
 RUN npm ci --ignore-scripts
-RUN npx turbo run build --filter=./apps/* --cache=local:,remote:
+# Two compilers at a time spare a small machine's memory.
+RUN npx turbo run build --filter=./apps/* --concurrency=2 --cache=local:,remote:
 RUN npm ci --ignore-scripts --omit=dev --workspace=apps/web --workspace=apps/worker --workspace=apps/cli
 RUN rm -rf .turbo bench e2e packages/testkit apps/*/src packages/*/src apps/gallery/public
 # A clone on a NAS share or on Windows may have lost its file modes.

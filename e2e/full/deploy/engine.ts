@@ -65,6 +65,8 @@ export async function openEngine({ services }, app) {
     };
     const words = [service.entrypoint ?? image.entrypoint, service.command ?? image.command, image.args];
     const { child, output, ended } = launch(words.flatMap((part) => part ?? []).map(translate), env, env.TMPDIR);
+    // Redis overwrites its environment, and so its mark.
+    onTestFinished(() => child.kill('SIGKILL') && ended);
     // A container's other processes end with its first.
     child.on('exit', () => killMarked(own));
     const exec = (command, ...args) => run(command, args.map(translate), { env, cwd: env.TMPDIR });
