@@ -1,8 +1,8 @@
 import { startStack } from '@reelpipe/testkit';
 import { afterAll, beforeAll, expect } from 'vitest';
 import { seedLibrary } from '../test/seed.ts';
-import { test } from './chromium.ts';
-import { card, expectCards, expectText } from './page.ts';
+import { test } from '../test/browser/chromium.ts';
+import { card, expectCards, expectText } from '../test/browser/page.ts';
 
 let stack;
 

@@ -1,7 +1,7 @@
 import { startSite, startStack, startTcpProxy } from '@reelpipe/testkit';
 import { expect, onTestFinished } from 'vitest';
-import { test } from './chromium.ts';
-import { expectText, linkBox, submit } from './page.ts';
+import { test } from '../test/browser/chromium.ts';
+import { expectText, linkBox, submit } from '../test/browser/page.ts';
 
 test('a banner says when no worker runs or the server is away, and no link is lost', async ({ openPage }) => {
   const [site, stack] = await Promise.all([
