@@ -17,7 +17,7 @@ const WORK = [
   { kind: 'dash', count: 1, target: 0.8 },
 ];
 
-async function timePeer(links) {
+async function timePeer(links, tries = 5) {
   const folder = await mkdtemp(join(tmpdir(), 'reelpipe-peer-'));
   const left = [...links];
   async function work() {
@@ -26,9 +26,16 @@ async function timePeer(links) {
       await promisify(execFile)('yt-dlp', ['--ignore-config', '--quiet', ...PEER, link], { cwd });
     }
   }
-  const seconds = await secondsFor(() => Promise.all(Array.from({ length: PEER_PROCESSES }, work)));
-  await rm(folder, { recursive: true });
-  return seconds;
+  try {
+    return await secondsFor(() => Promise.all(Array.from({ length: PEER_PROCESSES }, work)));
+  } catch (error) {
+    // yt-dlp now and then trips over DASH's absent last piece. Only its runs that succeed are timed.
+    if (tries === 1 || !/No such file.*-Frag/.test(error.stderr)) throw error;
+    console.log('yt-dlp failed, and runs again.');
+    return await timePeer(links, tries - 1);
+  } finally {
+    await rm(folder, { recursive: true });
+  }
 }
 
 async function timeReelpipe(api, links) {

@@ -30,13 +30,13 @@ export async function serveMedia(
   const isManifest = /\.(m3u8|mpd)$/.test(name);
   const hits = (fault: string): boolean =>
     faults[fault] === name && video.pageReads <= Number(faults.times ?? Infinity);
-  if (kind !== 'poster' && !isManifest && !res.closed) res.once('close', visits.begin(video));
+  // yt-dlp takes one look at the media while it reads the page. That is no transfer, and no address expires for it.
+  const isFirstLook = video.lookedAt < video.pageReads;
+  if (kind !== 'poster' && !isManifest && !isFirstLook && !res.closed) res.once('close', visits.begin(video));
 
   if (nth <= Number(faults.fail)) return reply(res, 503, { 'retry-after': '1' });
   if (nth <= Number(faults.stall)) return;
   if (lacksCookie(req, faults.cookie)) return reply(res, 401);
-  // An address still works for the one look that yt-dlp takes while it reads the page.
-  const isFirstLook = video.lookedAt < video.pageReads;
   video.lookedAt = video.pageReads;
   const ticket = Number(url.searchParams.get('ticket') ?? video.pageReads);
   if (!isManifest && !isFirstLook && ticket <= Number(faults.expire)) return reply(res, 403);

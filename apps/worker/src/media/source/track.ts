@@ -23,6 +23,8 @@ export interface Track {
 export const SOURCE_PREFIX = 'source-';
 /** aria2c's words for a host that ignores ranges, and for a file that has changed. */
 const CANNOT_RESUME = /errorCode=(8|10)\b|(length|size) mismatch/i;
+/** While it fetches several pieces at once, yt-dlp can mistake a skipped one for another that it has removed. */
+const TRIPPED_ON_SKIP = /No such file or directory: .*-Frag\d+/;
 
 /** Fresh metadata has new addresses. The name stays the same while the bytes do, so that they are resumed. */
 export function trackFile({ format_id, protocol, filesize, fragments }: Format): string {
@@ -50,7 +52,7 @@ export async function fetchTrack(
   { format, file }: Pick<Track, 'format' | 'file'>,
   fetch: Fetch,
 ): Promise<number> {
-  const { folder, guard, cookies, connections, signal } = fetch;
+  const { folder, guard, cookies, signal } = fetch;
   const path = join(folder, file);
   const part = `${path}.part`;
   // aria2c fills a file out of order. Only its control file says which bytes are there, so it has a name of its own.
@@ -58,7 +60,7 @@ export async function fetchTrack(
   const rangedPart = join(folder, `${rangedFile}.part`);
   let skipped = 0;
 
-  async function run(ranged: boolean): Promise<string | null> {
+  async function run(ranged: boolean, connections = fetch.connections): Promise<string | null> {
     const complaints: string[] = [];
     const { succeeded, stderr } = await ytdlp({
       async args(privateFolder) {
@@ -89,7 +91,7 @@ export async function fetchTrack(
   }
 
   if (existsSync(path)) return 0;
-  if (connections > 1 && isRanged(format) && !existsSync(part)) {
+  if (fetch.connections > 1 && isRanged(format) && !existsSync(part)) {
     if (!existsSync(`${rangedPart}.aria2`)) await rm(rangedPart, { force: true });
     const complaint = await run(true);
     if (complaint === null) return rename(join(folder, rangedFile), path).then(() => 0);
@@ -100,7 +102,8 @@ export async function fetchTrack(
     await rm(rangedPart, { force: true });
     await rm(`${rangedPart}.aria2`, { force: true });
   }
-  const complaint = await run(false);
+  let complaint = await run(false);
+  if (complaint !== null && TRIPPED_ON_SKIP.test(complaint)) complaint = await run(false, 1);
   if (complaint !== null) throw explainFailure(complaint, 'fetch');
   return skipped;
 }
