@@ -16,6 +16,20 @@ test('finds words in any field and order, ignoring case and accents', async () =
   expect(await lab.titles({ q: 'plain coracao' })).toEqual([]);
 });
 
+test('a search of many pages gives each match once, newest first, by cursor or by offset', async () => {
+  const titles = Array.from({ length: 150 }, (_, n) => `${n % 3 ? 'wanted' : 'other'} ${n}`);
+  await Promise.all(titles.map((title, n) => lab.insert(`v${n}`, { title })));
+  const wanted = titles.filter((title) => title.startsWith('wanted')).reverse();
+  let cursor;
+  for (let offset = 0; offset < wanted.length; offset += 30) {
+    const page = await lab.list({ q: 'wanted', limit: 30, cursor });
+    expect(page).toMatchObject({ total: 100, items: wanted.slice(offset, offset + 30).map((title) => ({ title })) });
+    expect(await lab.list({ q: 'wanted', limit: 30, offset })).toEqual(page);
+    cursor = page.nextCursor;
+  }
+  expect(cursor).toBeNull();
+});
+
 test('text stays text', async () => {
   const title = 'a.c (100%) [x] $where \\d+ {"$ne":1}';
   await lab.insert('one', { title });

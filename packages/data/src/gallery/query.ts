@@ -1,6 +1,6 @@
 import { UNFINISHED_STATES, type ListQuery } from '@reelpipe/contracts';
-import type { Document } from 'mongodb';
-import { AS_RECORD } from '../document.ts';
+import type { Collection, Document } from 'mongodb';
+import { AS_RECORD, type DownloadDocument } from '../document.ts';
 import type { DownloadCollection } from '../downloads.ts';
 import type { DownloadRecord } from '../record.ts';
 import { searchPatterns } from '../search.ts';
@@ -11,6 +11,14 @@ export interface RecordPage {
   total: number;
 }
 
+interface Scanned {
+  page: { order: string }[];
+  total: { count: number }[];
+}
+
+const SLICES = 4;
+const SAMPLES_PER_SLICE = 16;
+
 /** A list read from MongoDB: a search, or any list while the cache cannot answer. `spoken` has the sort keys of further matches. */
 export async function queryRecords(open: DownloadCollection, query: ListQuery, spoken: string[]): Promise<RecordPage> {
   const { cursor, offset, limit, playlist } = query;
@@ -18,14 +26,17 @@ export async function queryRecords(open: DownloadCollection, query: ListQuery, s
   const sorted = playlist
     ? [{ $project: { _id: 0, order: `$places.${playlist}` } }, { $sort: { order: -1 } }]
     : [{ $sort: { order: -1 } }, { $project: { _id: 0, order: 1 } }];
-  const page = [...(cursor ? [{ $match: { order: { $lt: cursor } } }] : []), { $skip: offset }, { $limit: limit + 1 }];
-  const [found] = await collection
-    .aggregate<{ page: { order: string }[]; total: { count: number }[] }>(
-      [{ $match: filterOf(query, spoken) }, ...sorted, { $facet: { page, total: [{ $count: 'count' }] } }],
-      playlist ? {} : { hint: 'list' },
-    )
-    .toArray();
-  const keys = found?.page.map(({ order }) => order) ?? [];
+  const page = [...(cursor ? [{ $match: { order: { $lt: cursor } } }] : []), { $limit: offset + limit + 1 }];
+  const scan = (order: Document): Promise<Scanned | null> =>
+    collection
+      .aggregate<Scanned>(
+        [{ $match: filterOf(query, spoken, order) }, ...sorted, { $facet: { page, total: [{ $count: 'count' }] } }],
+        playlist ? {} : { hint: 'list' },
+      )
+      .next();
+  // A tombstone has no sort key.
+  const parts = await Promise.all((query.q && !playlist ? await slicesOf(collection) : [{ $gt: '' }]).map(scan));
+  const keys = parts.flatMap((part) => part?.page.map(({ order }) => order) ?? []).slice(offset);
   const ids = keys.slice(0, limit).map((key) => key.slice(-20));
   const records = await collection
     .find<DownloadRecord>({ _id: { $in: ids }, state: { $ne: 'deleted' } }, AS_RECORD)
@@ -33,17 +44,27 @@ export async function queryRecords(open: DownloadCollection, query: ListQuery, s
   return {
     records: records.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id)),
     nextCursor: keys.length > limit ? (keys[limit - 1] ?? null) : null,
-    total: found?.total[0]?.count ?? 0,
+    total: parts.reduce((sum, part) => sum + (part?.total[0]?.count ?? 0), 0),
   };
 }
 
-function filterOf({ q = '', state, playlist, entries }: ListQuery, spoken: string[]): Document {
+/** Ranges of sort keys, newest first and of about one size. MongoDB gives a query one core, and a search reads every key. */
+async function slicesOf(collection: Collection<DownloadDocument>): Promise<Document[]> {
+  // Ids are hashes, so the lowest are a fair sample.
+  const sample = await collection
+    .find<{ order?: string }>({}, { projection: { order: 1 }, sort: { _id: 1 }, limit: SLICES * SAMPLES_PER_SLICE })
+    .toArray();
+  const keys = sample.flatMap(({ order }) => order ?? []).sort();
+  const floors = ['', ...keys.filter((_, index) => index > 0 && index % SAMPLES_PER_SLICE === 0)];
+  return floors.map((floor, n) => ({ $gt: floor, ...(floors[n + 1] && { $lte: floors[n + 1] }) })).reverse();
+}
+
+function filterOf({ q = '', state, playlist, entries }: ListQuery, spoken: string[], order: Document): Document {
   const words = searchPatterns(q).map((pattern) => ({ searchText: { $regex: pattern } }));
   const states = state === 'unfinished' ? [...UNFINISHED_STATES] : [state];
   return {
     $and: [
-      // A tombstone has no sort key.
-      { order: { $gt: '' } },
+      { order },
       ...(playlist ? [{ playlists: playlist }] : entries === 'hide' ? [{ direct: true }] : []),
       ...(state ? [{ state: { $in: states.includes('queued') ? [...states, 'held'] : states } }] : []),
       ...(spoken.length > 0 ? [{ $or: [{ $and: words }, { order: { $in: spoken } }] }] : words),
