@@ -4,7 +4,9 @@ import { button, expectCards } from './page.ts';
 import { api, seed, test } from './use-stack.ts';
 
 const bar = (page) => page.getByRole('region', { name: 'Selection' });
-const expectStates = () => expect.poll(async () => (await api.get('downloads')).items.map(({ state }) => state));
+/** An action applies to the states that the page shows, which trail the API's by one poll. */
+const expectStates = (page) =>
+  expect.poll(() => page.getByRole('article').evaluateAll((cards) => cards.map(({ dataset }) => dataset.state)));
 
 async function applyToAll(page, action) {
   await button(page, 'Select').click();
@@ -17,9 +19,9 @@ test('many downloads are cancelled, retried and saved as one ZIP', async ({ open
   await expect.poll(() => site.video('a').requests && site.video('b').requests).toBe(1);
   const page = await open();
   await applyToAll(page, 'Cancel');
-  await expectStates().toEqual(['cancelled', 'cancelled']);
+  await expectStates(page).toEqual(['cancelled', 'cancelled']);
   await applyToAll(page, 'Retry');
-  await expectStates().toEqual(['finished', 'finished']);
+  await expectStates(page).toEqual(['finished', 'finished']);
 
   const [zip] = await Promise.all([page.waitForEvent('download'), applyToAll(page, 'Save as ZIP')]);
   const listing = execFileSync('python3', ['-m', 'zipfile', '--list', await zip.path()], { encoding: 'utf8' });
