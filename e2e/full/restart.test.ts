@@ -1,10 +1,10 @@
-import { startStack } from '@reelpipe/testkit';
+import { startSite, startStack } from '@reelpipe/testkit';
 import { expect, onTestFinished, test } from 'vitest';
-import { clientOf } from '../client.ts';
-import { ownSite } from './use-stack.ts';
+import { clientOf } from '../test/client.ts';
 
 test('requests wait for a worker, and what was finished or stopped stays so after a restart', async () => {
-  const site = await ownSite();
+  const site = await startSite();
+  onTestFinished(() => site.close());
   const stack = await startStack({
     workers: 0,
     env: { REELPIPE_ALLOW_HOSTS: '127.0.0.1', REELPIPE_SWEEP_SECONDS: '1' },
@@ -36,4 +36,4 @@ test('requests wait for a worker, and what was finished or stopped stays so afte
   expect((await api.probe((await api.download(early)).playUrl)).frames).toBe(90);
   expect((await api.get('downloads?state=unfinished')).total).toBe(0);
   expect([site.video('x-1').open, site.video('x-7').pageReads]).toEqual([0, 0]);
-}, 300_000);
+});
