@@ -1,3 +1,4 @@
+import { addAbortListener } from 'node:events';
 import { open, type FileHandle } from 'node:fs/promises';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -57,7 +58,8 @@ export class HeadStart implements AsyncDisposable {
   /** The name of the encoded file, if it holds the sound that the source turned out to need. */
   async resultFor({ sound, hasOneSound }: Source, signal: AbortSignal): Promise<string | null> {
     if (sound?.file !== this.#file || !hasOneSound || signal.aborted) this.#stop.abort();
-    signal.addEventListener('abort', () => this.#stop.abort(), { once: true });
+    // Node keeps a combined signal, and all that its listeners reach, for as long as it has a listener.
+    using _listener = addAbortListener(signal, () => this.#stop.abort());
     const file = await this.#result;
     return this.#stop.signal.aborted ? null : file;
   }
