@@ -5,11 +5,15 @@ import { isLive, type AnyRecord, type DownloadRecord, type Versioned } from './r
 
 export type DownloadCollection = () => Promise<Collection<DownloadDocument>>;
 
+/** An entry keeps its place here. A scan in the order of states would miss one whose state changes meanwhile. */
+const ENTRIES_BY_ID = { playlists: 1, _id: 1, state: 1 } as const;
+
 export const DOWNLOAD_INDEXES: IndexDescription[] = [
   // Holds all that a list filters on, so that a search reads no document but those it returns.
   { key: { order: -1, state: 1, direct: 1, searchText: 1 }, name: 'list' },
   { key: { state: 1, order: -1 } },
   { key: { playlists: 1, state: 1, order: -1 } },
+  { key: ENTRIES_BY_ID },
   { key: { state: 1, finishedAt: 1 } },
   { key: { sizeBytes: 1 } },
   { key: { identity: 1 }, unique: true, partialFilterExpression: { identity: { $gt: '' } } },
@@ -97,10 +101,10 @@ export class Downloads {
     const groups = await (
       await this.#collection()
     )
-      .aggregate<{ _id: StoredState; count: number }>([
-        { $match: { playlists: playlist } },
-        { $group: { _id: '$state', count: { $sum: 1 } } },
-      ])
+      .aggregate<{ _id: StoredState; count: number }>(
+        [{ $match: { playlists: playlist } }, { $group: { _id: '$state', count: { $sum: 1 } } }],
+        { hint: ENTRIES_BY_ID },
+      )
       .toArray();
     return Object.fromEntries(groups.map(({ _id, count }) => [_id, count]));
   }

@@ -1,5 +1,6 @@
 import { downloadSchema, STATES } from '@reelpipe/contracts';
-import { expect, test } from 'vitest';
+import { MongoClient } from 'mongodb';
+import { expect, onTestFinished, test } from 'vitest';
 import { sortKey } from '../src/index.ts';
 import { deleted, useData } from './harness.ts';
 
@@ -42,4 +43,26 @@ test('progress shows only for the run and the state that reported it', async () 
   expect((await lab.data.gallery.get(id)).progress).toBeNull();
   await lab.update(id, { state: 'downloading', run: 'f'.repeat(16) });
   expect((await lab.data.gallery.get(id)).progress).toBeNull();
+});
+
+test("a playlist's count misses no entry that changes its state meanwhile", async () => {
+  const client = new MongoClient(lab.settings.mongodbUrl);
+  onTestFinished(() => client.close());
+  // Lets writes in after each entry of a scan, as happens now and then in a long one.
+  await client.db('admin').command({ setParameter: 1, internalQueryExecYieldIterations: 1 });
+  const entries = await Promise.all(
+    Array.from({ length: 200 }, (_, n) => lab.insert(`v${n}`, { state: 'held', places: { [PLAYLIST]: `${n}` } })),
+  );
+  const totals = new Set();
+  for (let round = 0; round < 100; round++) {
+    const state = round % 2 === 0 ? 'uploading' : 'downloading';
+    let moving = true;
+    const moved = Promise.all(entries.slice(0, 6).map(({ id }) => lab.update(id, { state })));
+    void moved.finally(() => (moving = false));
+    while (moving) {
+      const counts = Object.values(await lab.data.downloads.countEntries(PLAYLIST));
+      totals.add(counts.reduce((sum, count) => sum + count));
+    }
+  }
+  expect([...totals]).toEqual([200]);
 });
