@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { hash, randomUUID } from 'node:crypto';
-import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { writeFileSync } from 'node:fs';
+import { mkdir, readFile, rename, rm } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { promisify } from 'node:util';
 
@@ -45,7 +46,8 @@ export async function updateYtdlp(request: UpdateRequest): Promise<{ version: st
   const candidate = `${program}.${randomUUID()}`;
   await mkdir(request.folder, { recursive: true });
   try {
-    await writeFile(candidate, bytes, { mode: 0o755, flush: true });
+    // A child forked during an asynchronous write would inherit the open file, and Linux would refuse to run it.
+    writeFileSync(candidate, bytes, { mode: 0o755, flush: true });
     const version = await versionOf(candidate, signal);
     await rename(candidate, program);
     return { version, changed: true };
