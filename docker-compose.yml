@@ -121,7 +121,8 @@ services:
         default_pass = $$(cat /secrets/rabbitmq_password)
         raft.wal_max_size_bytes = 32000000
         END
-        exec rabbitmq-server
+        # A queue made just before the broker was killed would never elect a leader.
+        exec rabbitmq-server -eval 'catch [ra:trigger_election({Queue, node()}) || {Queue, follower, _} <- ets:tab2list(ra_state)]'
     volumes: [*secrets, 'rabbitmq:/var/lib/rabbitmq']
     stop_grace_period: 1m
     healthcheck:

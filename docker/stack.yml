@@ -114,7 +114,8 @@ services:
         raft.wal_max_size_bytes = 32000000
         vm_memory_high_watermark.absolute = 384MiB
         END
-        exec rabbitmq-server
+        # A queue made just before the broker was killed would never elect a leader.
+        exec rabbitmq-server -eval 'catch [ra:trigger_election({Queue, node()}) || {Queue, follower, _} <- ets:tab2list(ra_state)]'
     secrets: [rabbitmq_password]
     volumes: ['rabbitmq:/var/lib/rabbitmq']
     stop_grace_period: 1m

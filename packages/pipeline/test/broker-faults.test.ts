@@ -3,7 +3,7 @@ import { startServers } from '@reelpipe/testkit';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { BrokerUnavailableError, LayoutError, pipeline, RetryLater } from '../src/index.ts';
 import { clientOf, gate, item, items, pass, rawChannel, run, sorted } from './support/index.ts';
-import { uniqueName, untilLength, untilStep } from './support/index.ts';
+import { saveQueueNames, uniqueName, untilLength, untilStep } from './support/index.ts';
 
 let servers, url;
 beforeAll(async () => {
@@ -34,6 +34,7 @@ test('waiting, running, delayed and pinned messages all survive a killed broker,
     );
   };
   const feeder = await run(definition, { url, steps: ['a'], graceMs: 60_000 });
+  await saveQueueNames(servers);
   await client.publish(items(6));
   await untilStep(client, 'c', { running: 2 });
   await untilStep(client, 'a', { running: 0, waiting: 0 });
@@ -53,6 +54,24 @@ test('waiting, running, delayed and pinned messages all survive a killed broker,
   await run(definition, { url, steps: ['a'] });
   await expect.poll(() => sorted([...done])).toEqual(items(60).map(({ n }) => n));
   expect(new Set(attempts)).toEqual(new Set([1]));
+});
+
+test('a queue whose name the killed broker had not saved yet works after the restart', async () => {
+  const name = uniqueName();
+  const seen = [];
+  const definition = pipeline(name, item).step('a', ({ n }) => void seen.push(n));
+  const runner = await run(definition, { url });
+  const forget = `length(dets:lookup(ra_directory_reverse, '%2F_${name}.a')) =:= 1 andalso
+    dets:delete(ra_directory_reverse, '%2F_${name}.a').`;
+  expect(await servers.rabbitmqctl('eval', forget)).toBe('ok\n');
+  await saveQueueNames(servers);
+
+  await servers.kill('rabbitmq');
+  await expect.poll(() => runner.connected).toBe(false);
+  await servers.start('rabbitmq');
+  await expect.poll(() => runner.connected).toBe(true);
+  await runner.publish({ n: 1 });
+  await expect.poll(() => seen).toEqual([1]);
 });
 
 test('in an alarm a publish fails and never arrives, while a finished result waits and is not run again', async () => {

@@ -69,6 +69,9 @@ export async function queueExists(queue) {
   return exists;
 }
 
+/** RabbitMQ saves a new queue's name about half a second late, and a kill before that loses the queue's messages. */
+export const saveQueueNames = (servers) => servers.rabbitmqctl('eval', 'dets:sync(ra_directory_reverse).');
+
 export async function proxyTo(to = url) {
   const proxy = await startTcpProxy(Number(new URL(to).port));
   onTestFinished(() => proxy.close());

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { startServers } from '@reelpipe/testkit';
 import { expect, onTestFinished } from 'vitest';
-import { clientOf, startWorker, tempFolder, uniqueName, untilStep } from './index.ts';
+import { clientOf, saveQueueNames, startWorker, tempFolder, uniqueName, untilStep } from './index.ts';
 import { orderedPipeline } from './ordered-worker.ts';
 import { note, readJournal } from './serve.ts';
 
@@ -71,6 +71,9 @@ export async function checkOrderUnderKills({ messages, faults }) {
   const finished = () => readJournal(journal).filter(({ type }) => type === 'done');
   const distinct = () => new Set(finished().map(({ key, sequence }) => sequence * KEYS + key)).size;
   const all = Array.from({ length: messages }, (_, n) => ({ key: n % KEYS, sequence: Math.floor(n / KEYS) }));
+
+  await Promise.all(workers.map(({ ready }) => ready));
+  await saveQueueNames(servers);
 
   // Messages are published a share at a time, so that each fault strikes while the lanes are busy.
   const share = Math.ceil(messages / faults.length);

@@ -5,6 +5,8 @@ import { exchange, USER, type Place, type Server } from './server.ts';
 
 const PROTOCOL_HEADER = 'AMQP\x00\x00\x09\x01';
 const METHOD_FRAME = 1;
+/** A queue made just before the broker was killed comes back without a leader, and would never elect one. */
+const ELECT_LEADERS = 'catch [ra:trigger_election({Queue, node()}) || {Queue, follower, _} <- ets:tab2list(ra_state)]';
 
 export async function rabbitmq({ folder, secret, port }: Place): Promise<Server> {
   const amqpPort = await port('amqp');
@@ -19,7 +21,7 @@ export async function rabbitmq({ folder, secret, port }: Place): Promise<Server>
   await writePrivateFile(join(folder, '.erlang.cookie'), secret);
   return {
     command: 'rabbitmq-server',
-    args: ['-noinput'],
+    args: ['-noinput', '-eval', ELECT_LEADERS],
     env: {
       // Makes the start script become the broker, so that the process id is the broker's own.
       RABBITMQ_ALLOW_INPUT: 'true',
