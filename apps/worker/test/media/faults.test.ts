@@ -1,5 +1,5 @@
 import { createReadStream } from 'node:fs';
-import { readFile, stat, symlink } from 'node:fs/promises';
+import { appendFile, readdir, readFile, stat, symlink, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { mediaFile } from '@reelpipe/testkit';
 import { describe, test } from 'vitest';
@@ -108,12 +108,46 @@ describe.concurrent('a plain file', () => {
   });
 });
 
-test.concurrent('a stream is resumed where a piece was missing', async ({ expect }) => {
-  const [link, folder] = ['/watch/shorthls/resumed?missing=index5.ts&times=1', await tempFolder()];
-  await expect(download(link, { folder, options })).rejects.toMatchObject({ code: 'incomplete', passing: true });
-  const before = site.video('resumed').bytes;
-  expect(await framesOf(await download(link, { folder, options }))).toBe(360);
-  expect(site.video('resumed').bytes - before).toBeLessThan((await sizeOf('short')) / 2);
+describe.concurrent('a stream', () => {
+  const count = (index) => JSON.stringify({ downloader: { current_fragment: { index } } });
+  const firstBytes = async (path) => (await readFile(path)).subarray(0, 100_000);
+  const writeCount = (text) => (file) => writeFile(`${file}.ytdl`, text);
+
+  // What an attempt can leave when it is killed between two of yt-dlp's writes, or by a power cut.
+  test.for([
+    ['a piece was missing', () => undefined],
+    ['the count of pieces was being rewritten', writeCount('')],
+    ['a piece was appended and not yet counted', writeCount(count(4))],
+    ['a piece was counted and not yet appended', writeCount(count(6))],
+    ['a piece was half appended', async (file) => appendFile(`${file}.part`, await firstBytes(`${file}.part`))],
+    ['a piece never reached the disk', (file) => writeFile(`${file}.part-Frag6`, '')],
+  ])('is resumed where %s', async ([, tear], { expect }) => {
+    const [id, folder] = [crypto.randomUUID(), await tempFolder()];
+    const link = `/watch/shorthls/${id}?missing=index5.ts&times=1`;
+    await expect(download(link, { folder, options })).rejects.toMatchObject({ code: 'incomplete', passing: true });
+    const file = (await readdir(folder)).find((name) => name.endsWith('.bin.part')).replace(/.part$/, '');
+    await tear(join(folder, file));
+
+    const before = site.video(id).bytes;
+    expect(await framesOf(await download(link, { folder, options }))).toBe(360);
+    expect(site.video(id).bytes - before).toBeLessThan((await sizeOf('short')) / 2);
+    expect((await readdir(folder)).filter((name) => name.startsWith(`${file}.`))).toEqual([]);
+  });
+
+  test.for([
+    [400, 'incomplete'],
+    [403, 'forbidden'],
+    [429, 'rate_limited'],
+    [500, 'site_error'],
+  ])('with a piece that answers %i gives %s, and at last goes without it', async ([status, code], { expect }) => {
+    const pieces = `${site.origin}/media/shorthls/piece${status}`;
+    const list = (await (await fetch(`${pieces}/index.m3u8`)).text()).replace(/^index[^2]/gm, `${pieces}/$&`);
+    const origin = await serve((req, res) => (req.url.endsWith('.ts') ? res.writeHead(status).end() : res.end(list)));
+    const [video, folder] = [await discover(`${origin}/index.m3u8`), await tempFolder()];
+    await expect(produce(video, { folder, options })).rejects.toMatchObject({ code, passing: true });
+    const product = await produce(video, { folder, options, lastAttempt: true });
+    expect([await framesOf(product), product.warnings]).toMatchObject([300, [{ code: 'incomplete' }]]);
+  });
 });
 
 test.concurrent('cookies open a page and its media, for that run alone', async ({ expect }) => {

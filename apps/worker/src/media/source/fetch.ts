@@ -7,7 +7,7 @@ import type { Tools } from '../tools.ts';
 import type { ProduceRequest } from '../types.ts';
 import type { Format, Info } from '../ytdlp/info.ts';
 import { lacksLastPiece, readManifest } from './manifest.ts';
-import { fetchTrack, sizeOf, SOURCE_PREFIX, trackFile, type Track } from './track.ts';
+import { fetchTrack, isPlainFile, sizeOf, SOURCE_PREFIX, trackFile, type Track } from './track.ts';
 import { TransferMeter, type Transferred } from './transfer.ts';
 
 export interface FetchedTrack extends Track {
@@ -37,12 +37,13 @@ export async function fetchSource(
   const leftovers = await tidy(folder, info.formats.map(trackFile));
   const room = request.spaceBytes + leftovers.bytes;
   const meter = new TransferMeter(info.formats.map((format) => format.filesize));
+  // A stream is joined beside its pieces. The MP4 is about as large as its source, and is written beside it.
+  const copies = options.media === 'audio' && info.formats.every(isPlainFile) ? 1 : 2;
   const overLimit = new AbortController();
 
   function checkSize(): void {
     if (meter.leastSize > maxFileSize) overLimit.abort(tooLarge(maxFileSize));
-    // The MP4 is about as large as its source, and is written beside it.
-    else if (meter.leastSize * (options.media === 'audio' ? 1 : 2) > room) overLimit.abort(diskFull());
+    else if (meter.leastSize * copies > room) overLimit.abort(diskFull());
   }
   checkSize();
 

@@ -9,6 +9,7 @@ import { fetchArguments } from '../ytdlp/arguments.ts';
 import { explainFailure } from '../ytdlp/errors.ts';
 import type { Format } from '../ytdlp/info.ts';
 import type { Manifest } from './manifest.ts';
+import { keepWholePieces, removePieces } from './pieces.ts';
 import { parseTransferred, type Transferred } from './transfer.ts';
 
 /** One format, and the file in the run's folder that it is fetched into. */
@@ -23,8 +24,6 @@ export interface Track {
 export const SOURCE_PREFIX = 'source-';
 /** aria2c's words for a host that ignores ranges, and for a file that has changed. */
 const CANNOT_RESUME = /errorCode=(8|10)\b|(length|size) mismatch/i;
-/** While it fetches several pieces at once, yt-dlp can mistake a skipped one for another that it has removed. */
-const TRIPPED_ON_SKIP = /No such file or directory: .*-Frag\d+/;
 
 /** Fresh metadata has new addresses. The name stays the same while the bytes do, so that they are resumed. */
 export function trackFile({ format_id, protocol, filesize, fragments }: Format): string {
@@ -58,9 +57,14 @@ export async function fetchTrack(
   // aria2c fills a file out of order. Only its control file says which bytes are there, so it has a name of its own.
   const rangedFile = `${file}.ranged.bin`;
   const rangedPart = join(folder, `${rangedFile}.part`);
+  const isPieced = !isPlainFile(format);
+  const skipMissingPieces = isPieced && fetch.lastAttempt;
+  // While it fetches several pieces at once, yt-dlp can put another in the place of one that it skips.
+  const connections = skipMissingPieces ? 1 : fetch.connections;
   let skipped = 0;
 
-  async function run(ranged: boolean, connections = fetch.connections): Promise<string | null> {
+  async function run(ranged: boolean): Promise<string | null> {
+    const keptBytes = isPieced ? await keepWholePieces(folder, file) : 0;
     const complaints: string[] = [];
     const { succeeded, stderr } = await ytdlp({
       async args(privateFolder) {
@@ -70,8 +74,6 @@ export async function fetchTrack(
           infoFile,
           JSON.stringify({ id: 'track', title: 'track', extractor: 'reelpipe', formats: [format] }),
         );
-
-        const skipMissingPieces = fetch.lastAttempt;
         return fetchArguments({ infoFile, file: ranged ? rangedFile : file, ranged, connections, skipMissingPieces });
       },
       cwd: folder,
@@ -79,7 +81,7 @@ export async function fetchTrack(
       cookies,
       signal,
       onLine(line) {
-        const transferred = parseTransferred(line);
+        const transferred = parseTransferred(line, keptBytes);
         if (transferred) fetch.onTransferred(transferred);
         else if (line.includes('Skipping fragment')) skipped++;
         else if (line.includes('errorCode=')) complaints.splice(0, complaints.push(line) - 2);
@@ -90,8 +92,8 @@ export async function fetchTrack(
       : [...complaints, stderr].join('\n');
   }
 
-  if (existsSync(path)) return 0;
-  if (fetch.connections > 1 && isRanged(format) && !existsSync(part)) {
+  if (existsSync(path)) return removePieces(folder, file).then(() => 0);
+  if (connections > 1 && isRanged(format) && !existsSync(part)) {
     if (!existsSync(`${rangedPart}.aria2`)) await rm(rangedPart, { force: true });
     const complaint = await run(true);
     if (complaint === null) return rename(join(folder, rangedFile), path).then(() => 0);
@@ -102,8 +104,8 @@ export async function fetchTrack(
     await rm(rangedPart, { force: true });
     await rm(`${rangedPart}.aria2`, { force: true });
   }
-  let complaint = await run(false);
-  if (complaint !== null && TRIPPED_ON_SKIP.test(complaint)) complaint = await run(false, 1);
+  const complaint = await run(false);
   if (complaint !== null) throw explainFailure(complaint, 'fetch');
+  await removePieces(folder, file);
   return skipped;
 }

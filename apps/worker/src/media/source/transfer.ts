@@ -8,12 +8,14 @@ export interface Transferred {
   isExact: boolean;
 }
 
-/** Reads a progress line of yt-dlp or of aria2c. */
-export function parseTransferred(line: string): Transferred | null {
+/** Reads a progress line of yt-dlp or of aria2c. yt-dlp does not count the bytes of pieces that it finds on disk. */
+export function parseTransferred(line: string, keptBytes: number): Transferred | null {
   const ranged = /^\[#\w+ (\d+)B\/(\d+)B/.exec(line);
   if (!ranged && !line.startsWith(PROGRESS_MARK)) return null;
-  const [bytes, total, piece, pieces] = (ranged ?? line.split(' ')).slice(1).map((field) => Number(field) || 0);
-  if (bytes === undefined) return null;
+  const [fetched, total, piece, pieces] = (ranged ?? line.split(' ')).slice(1).map((field) => Number(field) || 0);
+  if (fetched === undefined) return null;
+  // A line with a total counts the whole file.
+  const bytes = total ? fetched : fetched + keptBytes;
   if (total) return { bytes, total, isExact: true };
   return { bytes, total: piece && pieces ? (bytes / piece) * pieces : null, isExact: false };
 }

@@ -93,7 +93,11 @@ export function fetchArguments({ infoFile, file, ranged, connections, skipMissin
       // aria2c never sees a manifest: it would obey options hidden in the pieces' addresses.
       ...['--downloader', 'native', '--downloader', `http:${ranged ? 'aria2c' : 'native'}`],
       skipMissingPieces ? '--skip-unavailable-fragments' : '--abort-on-unavailable-fragments',
-      ...words('--continue --part --no-quiet --progress --newline --progress-delta 0.5 --progress-template'),
+      // Otherwise yt-dlp carries on past a piece that has failed, and may put another in its place.
+      '--abort-on-error',
+      ...words(
+        '--keep-fragments --continue --part --no-quiet --progress --newline --progress-delta 0.5 --progress-template',
+      ),
       [`download:${PROGRESS_MARK}`, ...PROGRESS_FIELDS.map((field) => `%(progress.${field})s`)].join(' '),
     ],
   };

@@ -36,6 +36,8 @@ const URGENT: Rule[] = [
 const WHILE_FETCHING: Rule[] = [
   [anyOf(status('401|403')), passing('forbidden', `The site refused to send the media. ${NEEDS_COOKIES}`)],
   [anyOf(status('404|410|416'), 'fragment \\d+ not found', 'file is empty', 'any data blocks'), incomplete],
+  // Any other refusal of one piece of a stream.
+  [/Got error: HTTP Error 4/, incomplete],
   [/bytes read|more expected|content too short|Downloaded \d+ bytes, expected|Got EOF|size mismatch/i, incomplete],
   [/ffmpeg could not be found/, permanent('unsupported', 'The stream is encrypted in a way that cannot be fetched.')],
 ];
@@ -100,7 +102,8 @@ const unknown = passing('site_error', 'yt-dlp failed on this link. Run "reelpipe
 
 /** Turns what yt-dlp and aria2c said into a code and a sentence. */
 export function explainFailure(output: string, phase: Phase): DownloadError {
-  const lines = output.split(/[\r\n]+/).filter((line) => line.trim());
+  // A transfer's error has a carriage return between its label and its cause.
+  const lines = output.replaceAll('ERROR: \r', 'ERROR: ').split(/[\r\n]+/);
   // Warnings are left out: they name faults that were overcome, and can quote a line of the cookie file.
   const errors = lines.filter((line) => /^ERROR:|yt-dlp: error:|errorCode=|^\w+Error\b/.test(line));
   const said = [...new Set(errors)].slice(-8).join('\n');
