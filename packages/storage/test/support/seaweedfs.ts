@@ -21,6 +21,7 @@ export default async function setup(project) {
     name: 'seaweedfs',
     command: 'weed',
     args: [
+      '-logtostderr',
       ...'server -dir=. -ip=127.0.0.1 -s3 -s3.port.iceberg=0 -master.volumeSizeLimitMB=512 -volume.max=100'.split(' '),
       ...Object.entries(ports).map(([flag, port]) => `-${flag}=${port}`),
     ],
@@ -31,8 +32,12 @@ export default async function setup(project) {
       AWS_SECRET_ACCESS_KEY: env.REELPIPE_S3_SECRET_KEY,
     },
     graceMs: 0,
-    // It answers before it has a volume to write to.
-    isReady: () => storage.put('image', 'ready.jpg', bufferContent(Buffer.alloc(10_000))).then(() => true),
+    // It answers before it has a volume to write to. With its first volume it begins to warm up, and until that ends,
+    // a write to another bucket waits, and writes that overlap can fail each other.
+    async isReady() {
+      for (const bucket of ['image', 'audio']) await storage.put(bucket, 'ready', bufferContent(Buffer.alloc(10_000)));
+      return true;
+    },
   }).ready;
   project.provide('s3', env);
   return async () => {
