@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { startServers } from '@reelpipe/testkit';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { BrokerUnavailableError, LayoutError, pipeline, RetryLater } from '../src/index.ts';
-import { clientOf, gate, item, items, pass, rawChannel, run, sorted } from './support/index.ts';
-import { saveQueueNames, uniqueName, untilLength, untilStep } from './support/index.ts';
+import { BrokerUnavailableError, LayoutError, pipeline, RetryLater } from '../../src/index.ts';
+import { clientOf, gate, item, items, pass, rawChannel, run, sorted } from '../support/index.ts';
+import { saveQueueNames, uniqueName, untilLength, untilStep } from '../support/index.ts';
 
 let servers, url;
 beforeAll(async () => {
