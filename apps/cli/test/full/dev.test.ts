@@ -1,0 +1,42 @@
+import { readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { findMarked, homeKey } from '@reelpipe/stack';
+import { CHECKOUT, cleanEnv, freePort, launch, startSite } from '@reelpipe/testkit';
+import { expect, onTestFinished, test } from 'vitest';
+import { commandIn, finish, tempFolder } from '../support/command.ts';
+
+const APPS = ['apps/web/', 'apps/worker/'];
+
+test('npm run dev serves each saved change, gets over a broken one, and leaves nothing at Ctrl-C', async () => {
+  const [clone, home] = await Promise.all([tempFolder(), tempFolder()]);
+  expect((await finish(['git', 'clone', CHECKOUT, clone])).code).toBe(0);
+  const port = String(await freePort());
+  const env = { ...cleanEnv(), REELPIPE_HOME: home, REELPIPE_PORT: port, REELPIPE_ALLOW_HOSTS: '127.0.0.1' };
+  const site = await startSite();
+  const dev = launch(['npm', 'run', 'dev'], env, clone);
+  onTestFinished(() => Promise.all([dev.child.kill(), dev.ended, site.close()]));
+  await dev.ready();
+
+  const get = (path) => fetch(`http://127.0.0.1:${port}${path}`);
+  const script = async () => (await get('/main.js')).text();
+  const appendTo = async (path, line) => {
+    const original = await readFile(join(CHECKOUT, path), 'utf8');
+    await writeFile(join(clone, path), `${original}${line}\n`);
+  };
+  await expect.poll(script).toContain('bootstrapApplication');
+  await appendTo('apps/gallery/src/main.ts', "console.log('gallery edited');");
+  await expect.poll(script).toContain('gallery edited');
+
+  // Both apps import this package.
+  const shared = 'packages/runtime/src/index.ts';
+  await appendTo(shared, 'const = ;');
+  for (const app of APPS) await expect.poll(dev.output).toMatch(new RegExp(`Failed running .*${app}`));
+  await appendTo(shared, 'console.log(`edited ${process.argv[1]}`);');
+  for (const app of APPS) await expect.poll(dev.output).toMatch(new RegExp(`edited .*${app}`));
+  await expect.poll(async () => (await get('/readyz')).status).toBe(200);
+  expect((await commandIn(home)(['add', '--wait', `${site.origin}/watch/tiny/a`])).code).toBe(0);
+
+  dev.child.kill('SIGINT');
+  expect(await dev.ended).toBe(0);
+  expect(findMarked(`${homeKey(home)}/`)).toEqual([]);
+});
