@@ -1,4 +1,4 @@
-import { readFile, writeFile } from 'node:fs/promises';
+import { appendFile, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { findMarked, homeKey } from '@reelpipe/stack';
 import { CHECKOUT, cleanEnv, freePort, launch, startSite } from '@reelpipe/testkit';
@@ -19,19 +19,16 @@ test('npm run dev serves each saved change, gets over a broken one, and leaves n
 
   const get = (path) => fetch(`http://127.0.0.1:${port}${path}`);
   const script = async () => (await get('/main.js')).text();
-  const appendTo = async (path, line) => {
-    const original = await readFile(join(CHECKOUT, path), 'utf8');
-    await writeFile(join(clone, path), `${original}${line}\n`);
-  };
   await expect.poll(script).toContain('bootstrapApplication');
-  await appendTo('apps/gallery/src/main.ts', "console.log('gallery edited');");
+  await appendFile(join(clone, 'apps/gallery/src/main.ts'), "console.log('gallery edited');");
   await expect.poll(script).toContain('gallery edited');
 
   // Both apps import this package.
-  const shared = 'packages/runtime/src/index.ts';
-  await appendTo(shared, 'const = ;');
+  const shared = join(clone, 'packages/runtime/src/index.ts');
+  const original = await readFile(shared, 'utf8');
+  await writeFile(shared, original + 'const = ;');
   for (const app of APPS) await expect.poll(dev.output).toMatch(new RegExp(`Failed running .*${app}`));
-  await appendTo(shared, 'console.log(`edited ${process.argv[1]}`);');
+  await writeFile(shared, original + 'console.log(`edited ${process.argv[1]}`);');
   for (const app of APPS) await expect.poll(dev.output).toMatch(new RegExp(`edited .*${app}`));
   await expect.poll(async () => (await get('/readyz')).status).toBe(200);
   expect((await commandIn(home)(['add', '--wait', `${site.origin}/watch/tiny/a`])).code).toBe(0);
