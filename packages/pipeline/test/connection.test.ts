@@ -1,7 +1,8 @@
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
+import { Broker } from '../src/broker/broker.ts';
 import { BrokerUnavailableError, pipeline } from '../src/index.ts';
 import { clientOf, gate, item, pass, proxyTo, rawChannel, record, run, uniqueName } from './support/index.ts';
-import { untilAborted, untilLength, untilStep } from './support/index.ts';
+import { queueExists, untilAborted, untilLength, untilStep, url } from './support/index.ts';
 
 test('run and connect wait for a broker that is not up yet, and meanwhile a publish fails', async () => {
   const [seen, waits] = [[], []];
@@ -85,4 +86,27 @@ test('a deleted queue is declared again, and a result on its way there is not lo
   await channel.deleteQueue(`${name}.a`);
   await runner.publish({ n: 2 });
   await untilStep(runner, 'b', { waiting: 2 });
+});
+
+test('a queue that is deleted behind a repair under way is declared by the next, which callers share', async () => {
+  const name = uniqueName();
+  const step = { name: 'a', queueType: 'quorum' };
+  const held = gate();
+  const passes = [];
+  const declare = async (session) => {
+    await session.declareStep(step);
+    if (passes.push(session) === 2) await held.wait();
+  };
+  const broker = new Broker({ name, schema: item, steps: [step] }, { url }, declare);
+  onTestFinished(() => broker.close());
+  await broker.session(broker.closed);
+  void broker.repair();
+  await untilLength(passes, 2);
+
+  await (await rawChannel()).deleteQueue(`${name}.a`);
+  const repairs = [broker.repair(), broker.repair()];
+  held.open();
+  await Promise.all(repairs);
+  expect(await queueExists(`${name}.a`)).toBe(true);
+  expect(passes).toHaveLength(3);
 });

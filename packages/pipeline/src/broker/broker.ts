@@ -27,7 +27,8 @@ export class Broker {
   readonly #declare: (session: Session) => Promise<void>;
   readonly #closed = sharedController();
   #session: Session | undefined;
-  #repair: Promise<void> | undefined;
+  #lastRepair = Promise.resolve();
+  #nextRepair: Promise<void> | undefined;
   #silence: Error | undefined;
   #announced: string | undefined;
   /** Aborts when the broker is found to be unavailable, and is replaced when it is back. */
@@ -109,13 +110,18 @@ export class Broker {
     }
   }
 
-  /** Declares everything again, in case a queue or exchange was deleted under a live connection. */
+  /**
+   * Declares everything again, in case a queue or exchange was deleted under a live connection. A repair under way may
+   * have passed that queue before it went, so callers share the one after it.
+   */
   repair(): Promise<void> {
-    if (!this.#link.connection || !this.#session) return Promise.resolve();
-    if (!this.#repair) this.#session.forget();
-    return (this.#repair ??= this.#declare(this.#session)
-      .catch(this.events.warn)
-      .finally(() => (this.#repair = undefined)));
+    this.#nextRepair ??= this.#lastRepair.then(async () => {
+      this.#nextRepair = undefined;
+      if (!this.#link.connection || !this.#session) return;
+      this.#session.forget();
+      await this.#declare(this.#session).catch(this.events.warn);
+    });
+    return (this.#lastRepair = this.#nextRepair);
   }
 
   async close(): Promise<void> {
