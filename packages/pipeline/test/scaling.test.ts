@@ -1,7 +1,9 @@
 import { expect, test } from 'vitest';
 import { pipeline } from '../src/index.ts';
 import { Demand } from '../src/runner/demand.ts';
-import { gate, item, items, rawChannel, record, run, uniqueName, untilLength, untilStep } from './support/index.ts';
+import { Scaler } from '../src/runner/scaler.ts';
+import { gate, item, items, pass, rawChannel, record, run } from './support/index.ts';
+import { uniqueName, untilLength, untilStep } from './support/index.ts';
 
 async function heldStep(scale, options) {
   const name = uniqueName();
@@ -64,4 +66,14 @@ test('demand that comes and goes does not make the count flap', () => {
   const readings = [0, 50, 0, 0, 12, 0, 4, 0, 0, 0, 0, 0];
   const counts = readings.map((messages, second) => demand.consumersFor(messages, second * 1000));
   expect(counts).toEqual([1, 10, 10, 10, 10, 10, 10, 10, 10, 4, 4, 1]);
+});
+
+test('a broker that is slow to deliver its backlog does not make the count flap', async () => {
+  const sizes = [];
+  const ended = new AbortController();
+  const silent = { channel: { prefetch: pass, cancel: pass }, consume: () => 'tag', signal: ended.signal };
+  const onSize = (size) => sizes.push(size) === 20 && ended.abort();
+  const scaling = { min: 1, max: 10, intervalMs: 5, messagesPerConsumer: 1 };
+  await new Scaler(silent, scaling, { waiting: () => 30, onSize }).run(ended.signal);
+  expect(sizes).toEqual(Array(20).fill(10));
 });

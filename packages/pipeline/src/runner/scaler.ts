@@ -53,8 +53,9 @@ export class Scaler {
   }
 
   async #wanted(): Promise<number> {
-    // While a consumer sits idle the queue is empty, so an idle step never asks the broker.
-    const waiting = this.#peak >= this.#consumers.length ? await this.#work.waiting() : 0;
+    // An idle step never asks the broker. One that could shrink does: a slow broker idles consumers before a backlog.
+    const isResting = this.#peak < this.#consumers.length && this.#consumers.length <= this.#scaling.min;
+    const waiting = isResting ? 0 : await this.#work.waiting();
     const messages = Math.max(waiting + this.#running, this.#peak);
     this.#peak = this.#running;
     // A consumer can get a message just as it is cancelled. That one still counts towards the maximum.
