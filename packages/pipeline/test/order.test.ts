@@ -100,8 +100,8 @@ test('a change of lanes is refused, and the procedure that the refusal names wor
   const old = await run(two, { graceMs: 60_000 });
   await untilLength(seen, 5);
   await expect(resetStep({ url, name, step: 'a' })).rejects.toThrow('is in use');
-  await old.stop();
-  await resetStep({ url, name, step: 'a' });
+  // A busy broker counts a worker's consumers for a while after it has stopped, as it does here.
+  await Promise.all([resetStep({ url, name, step: 'a' }), sleep(200).then(() => old.stop())]);
   await (await run(three)).publish(items(5));
   await untilLength(seen, 10);
 });

@@ -1,11 +1,34 @@
 import { connect } from 'amqplib';
 import { LayoutError } from '../errors.ts';
 import { checkName, MAX_LANES } from '../layout.ts';
-import { ignore } from '../time.ts';
+import { ignore, pause } from '../time.ts';
 import { DELAY_RUNGS_MS } from './delay.ts';
-import { Inspector } from './inspector.ts';
+import { Inspector, type QueueCounts } from './inspector.ts';
 import { brokerUrl, withChannel } from './link.ts';
 import { Names } from './names.ts';
+
+const LEAVE_WAIT_MS = 5000;
+const LEAVE_POLL_MS = 100;
+
+type QueueInUse = QueueCounts & { queue: string };
+
+async function firstInUse(inspector: Inspector, queues: string[]): Promise<QueueInUse | undefined> {
+  for (const queue of queues) {
+    const counts = await inspector.count(queue);
+    if (counts.messageCount + counts.consumerCount > 0) return { queue, ...counts };
+  }
+  return undefined;
+}
+
+/** A quorum queue counts a stopped worker's consumer until it has written to disk that it left. */
+async function stillInUse(inspector: Inspector, queues: string[]): Promise<QueueInUse | undefined> {
+  const deadline = performance.now() + LEAVE_WAIT_MS;
+  for (;;) {
+    const used = await firstInUse(inspector, queues);
+    if (!used || used.messageCount > 0 || performance.now() > deadline) return used;
+    await pause(LEAVE_POLL_MS);
+  }
+}
 
 /**
  * Removes an idle step's queues, so that it can be declared with other lanes, another key or another queue type.
@@ -24,9 +47,9 @@ export async function resetStep({ url, name, step }: { url: string; name: string
     }
     // Messages move from the delay queues to the step's queue, so counting in this order misses none.
     const queues = [...DELAY_RUNGS_MS.map((ms) => names.delay(step, ms)), names.step(step), ...lanes.toReversed()];
-    for (const queue of queues) {
-      const { messageCount, consumerCount } = await inspector.count(queue);
-      if (messageCount + consumerCount === 0) continue;
+    const used = await stillInUse(inspector, queues);
+    if (used) {
+      const { queue, messageCount, consumerCount } = used;
       throw new LayoutError(
         `Step "${step}" is in use: ${queue} has ${messageCount} messages and ${consumerCount} consumers. ` +
           'Stop the publishers, let the step run empty, then stop the workers.',
