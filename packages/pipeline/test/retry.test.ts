@@ -31,7 +31,7 @@ test('a failing message is retried, never early, and then goes to the error queu
   expect(warnings.map(({ error }) => error.message)).toEqual(['hook 1', 'hook 2']);
   expect(failures).toEqual([[{ n: 1 }, 'try 3']]);
   expect(await runner.failed.read('a')).toMatchObject([{ attempts: 3, error: { message: 'try 3' } }]);
-  expect(runner.counts().a).toMatchObject({ retried: 2, failed: 1, completed: 0 });
+  await expect.poll(() => runner.counts().a).toMatchObject({ retried: 2, failed: 1, completed: 0 });
 });
 
 test('the broker holds a waiting retry: it takes no consumer and outlives its worker', async () => {
@@ -93,7 +93,7 @@ test('onError can requeue a message until it works, or carry it on to the next s
   await runner.publish({ n: 1 });
   await expect.poll(() => seen).toEqual([{ n: 1 }]);
   await expect.poll(() => failed).toMatchObject([{ step: 'b', attempt: 2, continued: true }]);
-  expect(runner.counts().a).toMatchObject({ retried: 2, completed: 1 });
+  await expect.poll(() => runner.counts().a).toMatchObject({ retried: 2, completed: 1 });
   expect(await runner.failed.count('b')).toBe(0);
 });
 

@@ -1,6 +1,7 @@
 import { expect, onTestFinished, test } from 'vitest';
 import { connect, pipeline, Postpone } from '../src/index.ts';
-import { clientOf, fail, gate, item, items, pass, record, run, uniqueName, untilStep, url } from './support/index.ts';
+import { clientOf, fail, gate, item, items, pass, record, run } from './support/index.ts';
+import { uniqueName, untilLength, untilStep, url } from './support/index.ts';
 
 test("a client's first answer sums every worker, and a stopped worker is gone from the next", async () => {
   const name = uniqueName();
@@ -33,9 +34,10 @@ test("a client's first answer sums every worker, and a stopped worker is gone fr
     ],
   });
 
+  held.open();
+  await untilStep(client, 'c', { running: 0, waiting: 0 });
   await two.stop();
-  expect((await client.status()).workers).toMatchObject([{ id: 'worker-2' }]);
-  await untilStep(client, 'c', { running: 2, waiting: 5 });
+  expect(await client.status()).toMatchObject({ steps: [{}, {}, { consumers: 2 }], workers: [{ id: 'worker-2' }] });
 });
 
 test('status works before any worker has run', async () => {
@@ -53,6 +55,7 @@ test('events name the step, the duration and the error, and a broken listener or
     .once('failed', async () => fail(new Error('async listener')));
   const [completed, failed, warnings] = ['completed', 'failed', 'warning'].map((name) => record(runner, name));
   await runner.publish(items(2));
+  await untilLength(failed, 1);
   await untilStep(runner, 'a', { failed: 1, running: 0, waiting: 0 });
 
   const common = { step: 'a', attempt: 1, messageId: expect.any(String), durationMs: expect.any(Number) };

@@ -58,7 +58,7 @@ test('a step can be skipped, end a message, or send it forwards and backwards', 
   await expect
     .poll(() => visits)
     .toEqual({ 0: ['a', 'c'], 1: ['a'], 2: ['a', 'c', 'c'], 3: ['a', 'b', 'c'], 4: ['b', 'c'], 5: ['a'] });
-  expect(skipped).toMatchObject([{ step: 'b', message: { n: 0 } }]);
+  await expect.poll(() => skipped).toMatchObject([{ step: 'b', message: { n: 0 } }]);
 });
 
 test('a result that cannot be sent fails its message, without a retry', async () => {
