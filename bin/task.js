@@ -7,13 +7,11 @@ import { main } from './lib/main.js';
 import { prepare } from './lib/prepare.js';
 import { run } from './lib/run.js';
 import { ensureTools } from './lib/tools.js';
+import { turbo } from './lib/turbo.js';
 import { forgetBuild } from './lib/workspaces.js';
 
 /** @typedef {import('./lib/prepare.js').Workplace} Workplace */
 /** @typedef {(place: Workplace, args: string[]) => Promise<number>} Task */
-
-/** @type {Task} */
-const turbo = (place, args) => run('turbo', ['run', '--ui=stream', '--continue', ...args], place);
 
 /** @type {(script: string) => Task} */
 const benchScript = (script) => (place, args) => run('npm', ['run', script, '-w', 'bench', '--', ...args], place);
