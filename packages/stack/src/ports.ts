@@ -1,8 +1,10 @@
 import { randomInt } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:net';
+import { StackError } from './stack-error.ts';
 
 export const LOOPBACK = '127.0.0.1';
+const MAX_TRIES = 1000;
 
 /** Why nothing can listen there, or null when something can. */
 export async function listenError(host: string, port: number): Promise<NodeJS.ErrnoException | null> {
@@ -16,15 +18,23 @@ export async function listenError(host: string, port: number): Promise<NodeJS.Er
   return null;
 }
 
-const handedOut = new Set<number>();
+/** RabbitMQ will not start if its distribution port is taken on any address, though it then listens on one. */
+const ANY_ADDRESS = '0.0.0.0';
 
-/** A free loopback port, below those that Linux gives to outgoing connections: it stays free while its server restarts. */
+/** A server takes seconds to bind its port. Until this process ends, an abstract socket keeps other stacks off it. */
+function reserve(port: number): Promise<boolean> {
+  const lock = createServer((socket) => socket.destroy()).unref();
+  return once(lock.listen(`\0reelpipe-port-${port}`), 'listening').then(
+    () => true,
+    () => false,
+  );
+}
+
+/** A free port, below those that Linux gives to outgoing connections: it stays free while its server restarts. */
 export async function freePort(preferred?: number): Promise<number> {
-  let port = preferred;
-  while (port === undefined || (await listenError(LOOPBACK, port))) {
-    const candidate = randomInt(10_100, 32_768);
-    port = handedOut.has(candidate) ? undefined : candidate;
+  for (let tries = 0; tries < MAX_TRIES; tries++) {
+    const port = (tries === 0 ? preferred : undefined) ?? randomInt(10_100, 32_768);
+    if ((await reserve(port)) && !(await listenError(ANY_ADDRESS, port))) return port;
   }
-  handedOut.add(port);
-  return port;
+  throw new StackError('No free port was found from 10100 to 32767.');
 }
