@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { Names } from '../src/broker/names.ts';
 import { pipeline } from '../src/index.ts';
-import { clientOf, gate, item, items, pass, proxyTo, run, uniqueName } from './support/index.ts';
+import { clientOf, gate, item, items, pass, proxyTo, rawChannel, run, uniqueName } from './support/index.ts';
 import { untilAborted, untilLength, untilStep } from './support/index.ts';
 
 test.each([{ scale: 1 }, { orderBy: () => 'key', lanes: 1 }])(
@@ -65,4 +66,18 @@ test('stop ends although a handler ignores its signal and the connection is froz
   await runner.stop();
   proxy.cut();
   await untilStep(client, 'a', { waiting: 1, running: 0 });
+});
+
+test('a stopping worker tells the others that it leaves before it disconnects', async () => {
+  const name = uniqueName();
+  const definition = pipeline(name, item).step('a', pass);
+  const runners = await Promise.all(items(5).map(() => run(definition)));
+  const notices = [];
+  const channel = await rawChannel();
+  const { queue } = await channel.assertQueue('', { exclusive: true });
+  await channel.bindQueue(queue, new Names(name).workers, '');
+  await channel.consume(queue, ({ content }) => notices.push(JSON.parse(content)), { noAck: true });
+
+  for (const runner of runners) await runner.stop();
+  await expect.poll(() => notices.filter(({ type }) => type === 'leave')).toHaveLength(5);
 });

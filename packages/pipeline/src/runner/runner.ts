@@ -116,7 +116,9 @@ export class Runner<Message> extends Client<Message> {
     await waitAtMost(this.#plan.graceMs, drained);
     this.#halted.abort(new Error('The worker is stopping.'));
     await waitAtMost(WIND_DOWN_MS + HAND_BACK_MS, drained);
-    await waitAtMost(FAREWELL_MS, Promise.all([this.#heartbeat.leave(), super.close()]));
+    // In turn, since a connection's close can overtake what its channels have yet to write.
+    const farewell = this.#heartbeat.leave().then(() => super.close());
+    await waitAtMost(FAREWELL_MS, farewell);
     await this.#host.broker.close();
   }
 }
