@@ -11,7 +11,14 @@ export interface QueueCounts {
   consumerCount: number;
 }
 
-const MAX_RETURN_WAIT_MS = 2000;
+interface BrowseOptions {
+  limit?: number;
+  /** How long the rest may take to be back. Another reader can keep them, so this wait can run out. */
+  returnWaitMs?: number;
+}
+
+const RETURN_WAIT_MS = 2000;
+const MAX_RETURN_POLL_MS = 100;
 
 /** Looks into the queues of one connection. A missing queue counts as empty. */
 export class Inspector {
@@ -37,7 +44,7 @@ export class Inspector {
   async browse(
     queue: string,
     visit: (message: GetMessage) => boolean | Promise<boolean>,
-    limit = Infinity,
+    { limit = Infinity, returnWaitMs = RETURN_WAIT_MS }: BrowseOptions = {},
   ): Promise<number> {
     if (limit === 0 || (await this.count(queue)).messageCount === 0) return 0;
     const cursor = new Cursor(await openChannel(this.#connection), queue);
@@ -49,7 +56,7 @@ export class Inspector {
       }
       return cursor.removed;
     } finally {
-      await this.#untilHolds(queue, await cursor.close());
+      await this.#untilHolds(queue, await cursor.close(), returnWaitMs);
     }
   }
 
@@ -59,8 +66,9 @@ export class Inspector {
   }
 
   /** The broker puts messages back some time after their channel has closed. The next call should find them. */
-  async #untilHolds(queue: string, messages: number): Promise<void> {
-    for (let waitMs = 1; waitMs < MAX_RETURN_WAIT_MS; waitMs *= 2) {
+  async #untilHolds(queue: string, messages: number, withinMs: number): Promise<void> {
+    const deadline = performance.now() + withinMs;
+    for (let waitMs = 1; performance.now() < deadline; waitMs = Math.min(2 * waitMs, MAX_RETURN_POLL_MS)) {
       if ((await this.count(queue)).messageCount >= messages) return;
       await pause(waitMs);
     }

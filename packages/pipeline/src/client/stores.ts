@@ -132,6 +132,6 @@ export class MessageStore<Entry> {
   async #browse(step: string, visit: Filter<Message>, limit?: number): Promise<number> {
     const queue = await this.#open(step);
     const { inspector } = await this.#broker.ask((session) => Promise.resolve(session));
-    return inspector.browse(queue, visit, limit);
+    return inspector.browse(queue, visit, { limit, returnWaitMs: this.#broker.timeoutMs });
   }
 }
