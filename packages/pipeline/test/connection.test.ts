@@ -76,15 +76,17 @@ test('a deleted queue is declared again, and a result on its way there is not lo
   const held = gate();
   const definition = pipeline(name, item).step('a', held.wait).step('b', pass);
   const runner = await run(definition, { steps: ['a'] });
+  // The broker may close the connection of one who consumes from a queue while it is being deleted.
+  const client = clientOf(definition);
   const channel = await rawChannel();
-  await runner.publish({ n: 1 });
+  await client.publish({ n: 1 });
   await untilStep(runner, 'a', { running: 1 });
   await channel.deleteQueue(`${name}.b`);
   held.open();
   await untilStep(runner, 'b', { waiting: 1 });
 
   await channel.deleteQueue(`${name}.a`);
-  await runner.publish({ n: 2 });
+  await client.publish({ n: 2 });
   await untilStep(runner, 'b', { waiting: 2 });
 });
 
