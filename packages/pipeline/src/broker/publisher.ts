@@ -17,7 +17,8 @@ export class UnroutableError extends Error {
   override name = 'UnroutableError';
 }
 
-const NOTHING = Buffer.alloc(0);
+/** An alarm stops a connection after a message's header, so a message without a body would still be confirmed. */
+const PROBE_BODY = Buffer.alloc(1);
 
 /** Publishes on a connection of its own, since an alarm stalls all traffic on one that publishes, acks too. */
 export class Publisher {
@@ -57,7 +58,7 @@ export class Publisher {
 
   /** Resolves if the broker is taking messages. It tells of an alarm only a connection that publishes. */
   probe(): Promise<void> {
-    return this.announce('', NOTHING);
+    return this.announce('', PROBE_BODY);
   }
 
   #open(): ConfirmChannel {

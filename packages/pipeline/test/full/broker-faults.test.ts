@@ -1,6 +1,8 @@
 import { once } from 'node:events';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { startServers } from '@reelpipe/testkit';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { Publisher } from '../../src/broker/publisher.ts';
 import { BrokerUnavailableError, LayoutError, pipeline, RetryLater } from '../../src/index.ts';
 import { clientOf, gate, item, items, pass, rawChannel, run, sorted } from '../support/index.ts';
 import { saveQueueNames, uniqueName, untilLength, untilStep } from '../support/index.ts';
@@ -11,6 +13,14 @@ beforeAll(async () => {
   url = servers.env.REELPIPE_AMQP_URL;
 });
 afterAll(() => servers.stop());
+
+/** Resolves to what clears it. */
+async function raiseAlarm() {
+  const clear = () => servers.rabbitmqctl('set_vm_memory_high_watermark', '0.6');
+  onTestFinished(clear);
+  await servers.rabbitmqctl('set_vm_memory_high_watermark', 'absolute', '1');
+  return clear;
+}
 
 test('waiting, running, delayed and pinned messages all survive a killed broker, and lanes keep their keys', async () => {
   const name = uniqueName();
@@ -85,7 +95,7 @@ test('in an alarm a publish fails and never arrives, while a finished result wai
   await client.publish({ n: 1 });
   await untilLength(started, 1);
 
-  await servers.rabbitmqctl('set_vm_memory_high_watermark', 'absolute', '1');
+  const clearAlarm = await raiseAlarm();
   await expect.poll(() => runner.connected).toBe(false);
   await expect(client.publish({ n: 2 })).rejects.toMatchObject({
     message: expect.stringContaining('alarm'),
@@ -96,11 +106,24 @@ test('in an alarm a publish fails and never arrives, while a finished result wai
   await untilStep(client, 'b', { waiting: 0 });
   expect(finished).toEqual([]);
 
-  await servers.rabbitmqctl('set_vm_memory_high_watermark', '0.6');
+  await clearAlarm();
   await expect.poll(() => client.connected).toBe(true);
   await client.publish({ n: 3 });
   await expect.poll(() => finished).toEqual([1, 3]);
   expect(started).toEqual([1, 3]);
+});
+
+test('the probe before a publish is not confirmed during an alarm', async () => {
+  const [first, second] = [0, 1].map(() => new Publisher(url, uniqueName(), pass));
+  onTestFinished(() => Promise.all([first.link.close(), second.link.close()]));
+  await expect.poll(() => Boolean(first.link.connection && second.link.connection)).toBe(true);
+  const clearAlarm = await raiseAlarm();
+  await expect.poll(() => (first.probe().catch(pass), first.alarm)).toBeDefined();
+
+  const confirmed = second.probe().then(() => 'confirmed');
+  expect(await Promise.race([confirmed, sleep(500, 'held')])).toBe('held');
+  await clearAlarm();
+  await confirmed;
 });
 
 test("a step may run for longer than the broker's own limit on an unacknowledged message", async () => {
