@@ -10,5 +10,7 @@ export const link = (kind, id, query = {}) =>
 /** Adds links, and answers with the downloads once they have ended. */
 export const complete = async (...args) => (await reelpipe(['add', '--wait', '--json', ...args])).json().downloads;
 
-export const request = (path, init, { origin, password } = shared) =>
-  fetch(origin + path, { ...init, headers: { authorization: `Bearer ${Buffer.from(password).toString('latin1')}` } });
+export const request = (path) =>
+  fetch(shared.origin + path, {
+    headers: { authorization: `Bearer ${Buffer.from(shared.password).toString('latin1')}` },
+  });
