@@ -1,8 +1,5 @@
 import { expect, test } from 'vitest';
-import { checkOrderUnderKills, violations } from './support/order-under-kills.ts';
-
-test('1,500 messages on 100 keys stay in order while workers and the broker die', () =>
-  checkOrderUnderKills({ messages: 1500, faults: ['kill', 'leave', 'broker'] }));
+import { violations } from './support/order-violations.ts';
 
 test('the check of the journal finds a gap, a step back and a repeat without a crash', () => {
   const ran = (sequence) => ['start', 'done'].map((type) => ({ type, key: 0, sequence, workerId: 'w' }));

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { complete, link, reelpipe, request } from './support/use-stack.ts';
+import { complete, link, reelpipe, request } from '../support/use-stack.ts';
 
 const failuresOf = async ({ id }) => (await reelpipe(['failed', 'list', '--id', id, '--json'])).json().items;
 const stateOf = async ({ id }) => (await (await request(`/api/downloads/${id}`)).json()).state;

@@ -1,7 +1,7 @@
 import { cleanEnv, freePort, launch, REELPIPE } from '@reelpipe/testkit';
 import { expect, onTestFinished, test } from 'vitest';
-import { commandIn, tempFolder } from './support/command.ts';
-import { shared } from './support/use-stack.ts';
+import { commandIn, tempFolder } from '../support/command.ts';
+import { shared } from '../support/use-stack.ts';
 
 test("another machine's web app and worker join by the servers' addresses, and stop cleanly", async () => {
   const home = await tempFolder();

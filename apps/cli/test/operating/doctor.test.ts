@@ -1,8 +1,8 @@
 import { freePort } from '@reelpipe/testkit';
 import { expect, test } from 'vitest';
-import { judgeProcessor } from '../src/doctor/machine.ts';
-import { commandIn, tempFolder } from './support/command.ts';
-import { link, reelpipe } from './support/use-stack.ts';
+import { judgeProcessor } from '../../src/doctor/machine.ts';
+import { commandIn, tempFolder } from '../support/command.ts';
+import { link, reelpipe } from '../support/use-stack.ts';
 
 const problemsIn = (result) => result.json().findings.filter(({ state }) => state === 'problem');
 

@@ -2,8 +2,8 @@ import { execFileSync } from 'node:child_process';
 import { glob, readFile, stat, writeFile } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { expect, test } from 'vitest';
-import { tempFolder } from './support/command.ts';
-import { complete, link, reelpipe } from './support/use-stack.ts';
+import { tempFolder } from '../support/command.ts';
+import { complete, link, reelpipe } from '../support/use-stack.ts';
 
 const READ_XML =
   'import json, sys, xml.etree.ElementTree as E; print(json.dumps({e.tag: e.text for e in E.parse(sys.argv[1]).getroot()}))';
