@@ -12,8 +12,8 @@ export interface RecordPage {
 }
 
 interface Scanned {
-  page: { order: string }[];
-  total: { count: number }[];
+  keys: string[];
+  total: number;
 }
 
 const SLICES = 4;
@@ -21,22 +21,12 @@ const SAMPLES_PER_SLICE = 16;
 
 /** A list read from MongoDB: a search, or any list while the cache cannot answer. `spoken` has the sort keys of further matches. */
 export async function queryRecords(open: DownloadCollection, query: ListQuery, spoken: string[]): Promise<RecordPage> {
-  const { cursor, offset, limit, playlist } = query;
+  const { offset, limit, playlist } = query;
   const collection = await open();
-  const sorted = playlist
-    ? [{ $project: { _id: 0, order: `$places.${playlist}` } }, { $sort: { order: -1 } }]
-    : [{ $sort: { order: -1 } }, { $project: { _id: 0, order: 1 } }];
-  const page = [...(cursor ? [{ $match: { order: { $lt: cursor } } }] : []), { $limit: offset + limit + 1 }];
-  const scan = (order: Document): Promise<Scanned | null> =>
-    collection
-      .aggregate<Scanned>(
-        [{ $match: filterOf(query, spoken, order) }, ...sorted, { $facet: { page, total: [{ $count: 'count' }] } }],
-        playlist ? {} : { hint: 'list' },
-      )
-      .next();
   // A tombstone has no sort key.
-  const parts = await Promise.all((query.q && !playlist ? await slicesOf(collection) : [{ $gt: '' }]).map(scan));
-  const keys = parts.flatMap((part) => part?.page.map(({ order }) => order) ?? []).slice(offset);
+  const slices = query.q && !playlist ? await slicesOf(collection) : [{ $gt: '' }];
+  const parts = await Promise.all(slices.map((order) => scan(collection, query, filterOf(query, spoken, order))));
+  const keys = parts.flatMap((part) => part.keys).slice(offset);
   const ids = keys.slice(0, limit).map((key) => key.slice(-20));
   const records = await collection
     .find<DownloadRecord>({ _id: { $in: ids }, state: { $ne: 'deleted' } }, AS_RECORD)
@@ -44,8 +34,33 @@ export async function queryRecords(open: DownloadCollection, query: ListQuery, s
   return {
     records: records.sort((a, b) => ids.indexOf(a.id) - ids.indexOf(b.id)),
     nextCursor: keys.length > limit ? (keys[limit - 1] ?? null) : null,
-    total: parts.reduce((sum, part) => sum + (part?.total[0]?.count ?? 0), 0),
+    total: parts.reduce((sum, part) => sum + part.total, 0),
   };
+}
+
+/** The sort keys of the first matches. The others are only counted, so each key is read once and few are sent on. */
+async function scan(collection: Collection<DownloadDocument>, query: ListQuery, filter: Document): Promise<Scanned> {
+  const { cursor, offset, limit, playlist } = query;
+  const field = playlist ? `places.${playlist}` : 'order';
+  const hint = playlist ? {} : { hint: 'list' };
+  const within = (range: Document): Document => ({ $and: [filter, { [field]: range }] });
+  // The driver's countDocuments is an aggregation, which takes a quarter longer.
+  const count = async (range: Document): Promise<number> =>
+    (await collection.db.command({ count: collection.collectionName, query: within(range), ...hint })).n as number;
+
+  const wanted = offset + limit + 1;
+  const keys = await collection
+    .find<Pick<DownloadRecord, 'order' | 'places'>>(cursor ? within({ $lt: cursor }) : filter, {
+      projection: { _id: 0, [field]: 1 },
+      sort: { [field]: -1 },
+      limit: wanted,
+      ...hint,
+    })
+    .map((found) => (playlist ? (found.places[playlist] ?? '') : found.order))
+    .toArray();
+  const before = cursor ? await count({ $gte: cursor }) : 0;
+  const after = keys.length === wanted ? await count({ $lt: keys.at(-1) }) : 0;
+  return { keys, total: before + keys.length + after };
 }
 
 /** Ranges of sort keys, newest first and of about one size. MongoDB gives a query one core, and a search reads every key. */
