@@ -12,11 +12,19 @@ const words = (n, count) =>
   Array.from({ length: count }, (_, k) => `w${((n * 7919 + k * 104_729) % 50_000).toString(36)}ord`).join(' ');
 const fieldsOf = (n) => ({ title: `Seeded ${n} topic${n % 100}x ${words(n, 5)}`, description: words(n + 1, 30) });
 
-async function sampleMs(count, work) {
-  const times = [];
-  for (let n = 0; n < count; n++) times.push(1000 * (await secondsFor(() => work(n))));
-  return +median(times).toFixed(2);
+/** The median for each library. They take turns, so a change in the machine's speed falls on all alike. */
+async function sampleMs(libraries, count, work) {
+  const times = libraries.map(() => []);
+  for (let n = 0; n < count; n++) {
+    for (const [index, library] of libraries.entries()) times[index].push(await secondsFor(() => work(library, n)));
+  }
+  return Object.fromEntries(libraries.map(({ size }, index) => [size, +(1000 * median(times[index])).toFixed(2)]));
 }
+
+const poll = ({ api }) => api.get('downloads?limit=50');
+
+const write = ({ size, ids, data }, n) =>
+  data.downloads.change(ids[(n * 7919) % size], (record) => ({ ...record, state: n % 2 ? 'finished' : 'cancelled' }));
 
 async function open(size) {
   const stack = await startStack({ workers: 0 });
@@ -41,30 +49,20 @@ export async function run() {
   const libraries = [];
   try {
     for (const size of SIZES) libraries.push(await open(size));
-    const table = Object.fromEntries(SIZES.map((size) => [size, {}]));
+    const table = {};
     // The first pass warms both up, and the second is the one that counts.
-    for (const { size, ids, api, data } of [...libraries, ...libraries]) {
-      await data.cache.run();
-      const write = (n) =>
-        data.downloads.change(ids[(n * 7919) % size], (record) => ({
-          ...record,
-          state: n % 2 ? 'finished' : 'cancelled',
-        }));
-      table[size]['poll, ms'] = await sampleMs(SAMPLES, () => api.get('downloads?limit=50'));
-      table[size]['state write, ms'] = await sampleMs(SAMPLES, write);
+    for (let pass = 0; pass < 2; pass++) {
+      for (const { data } of libraries) await data.cache.run();
+      table['poll, ms'] = await sampleMs(libraries, SAMPLES, poll);
+      table['state write, ms'] = await sampleMs(libraries, SAMPLES, write);
       for (const [name, q] of Object.entries(SEARCHES)) {
-        table[size][`search, ${name}, ms`] = await sampleMs(9, () => api.get(`downloads?q=${q}`));
+        table[`search, ${name}, ms`] = await sampleMs(libraries, 9, ({ api }) => api.get(`downloads?q=${q}`));
       }
     }
-    for (const library of libraries) Object.assign(table[library.size], await rebuild(library));
-    console.table(
-      Object.fromEntries(
-        Object.keys(table[SIZES[0]]).map((row) => [
-          row,
-          Object.fromEntries(SIZES.map((size) => [size, table[size][row]])),
-        ]),
-      ),
-    );
+    for (const library of libraries) {
+      for (const [row, value] of Object.entries(await rebuild(library))) (table[row] ??= {})[library.size] = value;
+    }
+    console.table(table);
   } finally {
     await Promise.all(libraries.flatMap(({ stack, data }) => [data.close(), stack.stop()]));
   }
