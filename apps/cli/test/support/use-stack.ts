@@ -10,7 +10,7 @@ export const link = (kind, id, query = {}) =>
 /** Adds links, and answers with the downloads once they have ended. */
 export const complete = async (...args) => (await reelpipe(['add', '--wait', '--json', ...args])).json().downloads;
 
-export const request = (path) =>
-  fetch(shared.origin + path, {
+export const request = (path, origin = shared.origin) =>
+  fetch(origin + path, {
     headers: { authorization: `Bearer ${Buffer.from(shared.password).toString('latin1')}` },
   });

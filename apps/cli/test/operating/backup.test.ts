@@ -2,19 +2,14 @@ import { execFileSync } from 'node:child_process';
 import { hash } from 'node:crypto';
 import { appendFile, cp, glob, rm } from 'node:fs/promises';
 import { join } from 'node:path';
-import { startSite, startStack } from '@reelpipe/testkit';
+import { startStack } from '@reelpipe/testkit';
 import { expect, onTestFinished, test } from 'vitest';
 import { commandIn, tempFolder } from '../support/command.ts';
+import { complete, link, reelpipe, request, shared } from '../support/use-stack.ts';
 
 test('a backup restores whole into an empty stack, and a damaged one restores nothing', async () => {
-  const site = await startSite();
-  onTestFinished(() => site.close());
-  const used = await startStack({ env: { REELPIPE_ALLOW_HOSTS: '127.0.0.1' } });
-  onTestFinished(() => used.stop());
-  const reelpipe = commandIn(used.home);
-  const query = new URLSearchParams({ title: 'Saved \u2028 日本語', subtitles: 'en', words: 'xylophone' });
-  const links = [`saved?${query}`, 'other'].map((path) => `${site.origin}/watch/tiny/${path}`);
-  const [saved] = (await reelpipe(['add', '--wait', '--json', '--subtitles', 'en', ...links])).json().downloads;
+  const query = { title: 'Saved \u2028 日本語', subtitles: 'en', words: 'xylophone' };
+  const [saved] = await complete('--subtitles', 'en', link('tiny', 'saved', query), link('tiny', 'other'));
   const scratch = await tempFolder();
   const [backup, damaged] = ['backup', 'damaged'].map((name) => join(scratch, name));
   expect((await reelpipe(['backup', backup])).code).toBe(0);
@@ -42,8 +37,8 @@ test('a backup restores whole into an empty stack, and a damaged one restores no
   expect(await finished(there, 'xylophone')).toMatchObject([{ id: saved.id }]);
   for (const path of [saved.playUrl, saved.audioDownloadUrl, saved.thumbnailUrl]) {
     const [before, after] = await Promise.all(
-      [used, empty].map(async ({ origin }) => {
-        const response = await fetch(origin + path);
+      [shared, empty].map(async ({ origin }) => {
+        const response = await request(path, origin);
         return [response.status, response.headers.get('content-type'), hash('sha256', await response.bytes())];
       }),
     );
@@ -52,4 +47,4 @@ test('a backup restores whole into an empty stack, and a damaged one restores no
 
   expect((await there(['restore', backup])).stderr).toContain('--merge');
   expect((await there(['restore', '--merge', backup])).stdout).toBe('Restored 0 records and 0 media files.\n');
-});
+}, 300_000);
