@@ -1,7 +1,7 @@
 import { clientOf, openStackData, seedLibrary } from '@reelpipe/e2e';
 import { startStack } from '@reelpipe/testkit';
 import { Redis } from 'ioredis';
-import { median, secondsFor } from '../statistics.ts';
+import { mediansInTurn, secondsFor } from '../statistics.ts';
 
 const SIZES = [1000, 100_000];
 const SAMPLES = 500;
@@ -12,13 +12,9 @@ const words = (n, count) =>
   Array.from({ length: count }, (_, k) => `w${((n * 7919 + k * 104_729) % 50_000).toString(36)}ord`).join(' ');
 const fieldsOf = (n) => ({ title: `Seeded ${n} topic${n % 100}x ${words(n, 5)}`, description: words(n + 1, 30) });
 
-/** The median for each library. They take turns, so a change in the machine's speed falls on all alike. */
 async function sampleMs(libraries, count, work) {
-  const times = libraries.map(() => []);
-  for (let n = 0; n < count; n++) {
-    for (const [index, library] of libraries.entries()) times[index].push(await secondsFor(() => work(library, n)));
-  }
-  return Object.fromEntries(libraries.map(({ size }, index) => [size, +(1000 * median(times[index])).toFixed(2)]));
+  const seconds = await mediansInTurn(libraries, count, (library, n) => secondsFor(() => work(library, n)));
+  return Object.fromEntries(libraries.map(({ size }, index) => [size, +(1000 * seconds[index]).toFixed(2)]));
 }
 
 const poll = ({ api }) => api.get('downloads?limit=50');

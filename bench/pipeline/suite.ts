@@ -6,7 +6,7 @@ import { promisify } from 'node:util';
 import { pipeline } from '@reelpipe/pipeline';
 import { startServers } from '@reelpipe/testkit';
 import { z } from 'zod';
-import { median } from '../statistics.ts';
+import { mediansInTurn } from '../statistics.ts';
 import { CONTENDERS } from './contenders.ts';
 
 const ROUNDS = 5;
@@ -32,15 +32,14 @@ async function start(contender, env, consumers) {
   return { time, stop };
 }
 
-/** The contenders take turns, so that a change in the machine's load falls on all of them. */
 async function medianTimes(env, consumers, rounds, count) {
   const entries = [];
   for (const [name, contender] of Object.entries(CONTENDERS)) {
-    entries.push({ name, times: [], ...(await start(contender, env, consumers)) });
+    entries.push({ name, ...(await start(contender, env, consumers)) });
   }
-  for (let round = 0; round < rounds; round++) for (const { times, time } of entries) times.push(await time(count));
+  const times = await mediansInTurn(entries, rounds, ({ time }) => time(count));
   for (const { stop } of entries) await stop();
-  return entries.map(({ name, times }) => [name, median(times)]);
+  return entries.map(({ name }, index) => [name, times[index]]);
 }
 
 async function throughput(env, consumers) {
