@@ -1,10 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { clientOf, memoryOf, processTree } from '@reelpipe/e2e';
 import { mediaFile, startSite, startStack } from '@reelpipe/testkit';
-import { percentile, secondsFor } from '../statistics.ts';
+import { latencyUnderLoad } from './latency.ts';
 
 const KINDS = { marathon: ['video.mp4', '-stream_loop 9 -i @talk -c copy'] };
-const SAMPLES = 300;
 const VIEWERS = 50;
 const SEEKS = 10;
 
@@ -43,32 +42,6 @@ async function view(url, size, viewer) {
   }
 }
 
-async function latencyUnderLoad(api, site) {
-  const link = (name) => `${site.origin}/watch/clip/${name}`;
-  await api.addAll(Array.from({ length: 1200 }, (_, n) => link(`waiting-${n}`)));
-  await api.until(
-    () => api.step('download'),
-    ({ running }) => running >= 8,
-  );
-  const times = { submit: [], poll: [] };
-  for (let n = 0; n < SAMPLES; n++) {
-    times.submit.push(await secondsFor(() => api.add(link(`extra-${n}`))));
-    times.poll.push(await secondsFor(() => api.get('downloads?limit=50')));
-    await sleep(50);
-  }
-  const { total } = await api.get('downloads?state=queued&limit=1');
-  const ms = (values, share) => Math.round(1000 * percentile(values, share));
-  console.log(`With every slot busy and ${total} links still waiting at the end, over ${SAMPLES} requests each:`);
-  console.table(
-    Object.fromEntries(
-      Object.entries(times).map(([name, all]) => [
-        name,
-        { 'median, ms': ms(all, 0.5), '99th percentile, ms': ms(all, 0.99) },
-      ]),
-    ),
-  );
-}
-
 export async function run() {
   await Promise.all([mediaFile('poster'), mediaFile(KINDS.marathon)]);
   const [open, throttled] = await Promise.all([
@@ -99,7 +72,7 @@ export async function run() {
     memory['a burst of 24 clips'] = await peaksDuring(stack, () => download(api, burst));
     console.log('Peak memory, in MB:');
     console.table(memory);
-    await latencyUnderLoad(api, throttled);
+    await latencyUnderLoad(stack, throttled);
   } finally {
     await Promise.all([stack.stop(), open.close(), throttled.close()]);
   }
