@@ -40,7 +40,7 @@ async function fetchCues(tools: Tools, { url, data, ...details }: Subtitle, requ
       if (bytes > MAX_BYTES) tooLarge.abort();
     };
     const fetch = { ...request, folder, guard, signal, onTransferred, lastAttempt: false, connections: 1 };
-    await fetchTrack(tools, { format: { ...details, url }, file: FILE }, fetch);
+    await fetchTrack(tools, { format: { ...details, url }, file: FILE, manifest: null }, fetch);
   }
   if ((await sizeOf(join(folder, FILE))) > MAX_BYTES) return [];
 

@@ -14,6 +14,8 @@ interface GetOptions {
 }
 
 interface Reply {
+  /** Where the redirects led. */
+  url: URL;
   status: number;
   /** Null unless the status is 200 and the body is within its limit. */
   body: Buffer | null;
@@ -23,11 +25,11 @@ interface Reply {
 export async function get(guard: Guard, address: string, options: GetOptions): Promise<Reply | null> {
   const signal = AbortSignal.any([options.signal, AbortSignal.timeout(TIMEOUT_MS)]);
   try {
-    const response = await follow(guard, new URL(address), options.headers ?? {}, signal);
+    const { url, response } = await follow(guard, new URL(address), options.headers ?? {}, signal);
     const status = response.statusCode ?? 0;
     const body = status === 200 ? await readUpTo(response, options.maxBytes) : null;
     response.destroy();
-    return { status, body };
+    return { url, status, body };
   } catch {
     options.signal.throwIfAborted();
     return null;
@@ -39,7 +41,7 @@ async function follow(
   start: URL,
   headers: Record<string, string>,
   signal: AbortSignal,
-): Promise<IncomingMessage> {
+): Promise<{ url: URL; response: IncomingMessage }> {
   const { cookie, ...harmless } = headers;
   for (let url = start, hops = 0; hops <= MAX_REDIRECTS; hops++) {
     // Node refuses any scheme but the client's own.
@@ -49,7 +51,7 @@ async function follow(
     const [response] = (await once(request, 'response')) as [IncomingMessage];
     request.on('error', (error) => response.destroy(error));
     const { location } = response.headers;
-    if (!location || Math.floor((response.statusCode ?? 0) / 100) !== 3) return response;
+    if (!location || Math.floor((response.statusCode ?? 0) / 100) !== 3) return { url, response };
     response.destroy();
     url = new URL(location, url);
   }

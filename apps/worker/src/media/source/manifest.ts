@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { get } from '../network/get.ts';
 import type { Guard } from '../network/guard.ts';
 import type { Format } from '../ytdlp/info.ts';
@@ -10,9 +11,13 @@ export interface Manifest {
   isOpen: boolean;
   /** The clock restarts between some pieces, as around advertisements. */
   hasJumps: boolean;
+  /** Changes when the same number comes to stand for another piece, or the pieces are encrypted anew. HLS only. */
+  edition?: string;
 }
 
 const MAX_BYTES = 20e6;
+const FIRST_KEY = /^#EXT-X-KEY:(?=.*METHOD=AES-128).*URI="([^"]+)"/m;
+const PIECE_TAGS = /^#EXT(INF:\s*[\d.]+|-X-(BYTERANGE|DISCONTINUITY|KEY|MAP|MEDIA-SEQUENCE).*)/gm;
 
 export const isHls = (format: Format): boolean => format.protocol?.startsWith('m3u8') ?? false;
 export const isDash = (format: Format): boolean => format.protocol === 'http_dash_segments';
@@ -21,10 +26,23 @@ export async function readManifest(guard: Guard, format: Format, signal: AbortSi
   const url = isHls(format) ? format.url : isDash(format) ? format.manifest_url : undefined;
   if (!url) return null;
   const reply = await get(guard, url, { headers: headersFor(format, url), maxBytes: MAX_BYTES, signal });
-  return parseManifest(reply?.body?.toString() ?? '');
+  if (!reply?.body) return null;
+  const text = reply.body.toString();
+  const manifest = parseManifest(text);
+  if (!manifest || !isHls(format)) return manifest;
+  const [, keyAddress] = FIRST_KEY.exec(text) ?? [];
+  const keyUrl = keyAddress && URL.parse(keyAddress, reply.url.href)?.href;
+  const key = keyUrl ? await get(guard, keyUrl, { headers: headersFor(format, keyUrl), maxBytes: 16, signal }) : null;
+  return { ...manifest, edition: editionOf(text, key?.body ?? keyAddress ?? '') };
 }
 
-export function parseManifest(text: string): Manifest | null {
+/** Addresses are left out: many sites sign them anew for each visit. */
+function editionOf(playlist: string, key: Buffer | string): string {
+  const tags = (playlist.match(PIECE_TAGS) ?? []).join().replaceAll(/URI="[^"]*"/g, '');
+  return createHash('sha256').update(tags).update(key).digest('hex');
+}
+
+function parseManifest(text: string): Manifest | null {
   if (text.includes('<MPD')) {
     const [, ...parts] =
       /mediaPresentationDuration="P(?:0Y)?(?:0M)?(?:(\d+)D)?T(?:(\d+)H)?(?:(\d+)M)?(?:([\d.]+)S)?"/.exec(text) ?? [];

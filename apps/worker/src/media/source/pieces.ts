@@ -1,4 +1,4 @@
-import { readdir, rm, stat } from 'node:fs/promises';
+import { readdir, readFile, rm, stat, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 
 /** yt-dlp gives a piece this name only when all of it has arrived. */
@@ -20,6 +20,14 @@ export async function keepWholePieces(folder: string, file: string): Promise<num
     keptBytes += bytes;
   }
   return keptBytes;
+}
+
+/** yt-dlp knows a piece by its number alone, so it would join those of two editions of a stream. */
+export async function dropOtherEdition(folder: string, file: string, edition: string): Promise<void> {
+  const note = join(folder, `edition-of-${file}`);
+  if ((await readFile(note, 'utf8').catch(() => null)) === edition) return;
+  await removePieces(folder, file);
+  await writeFile(note, edition);
 }
 
 export async function removePieces(folder: string, file: string): Promise<void> {

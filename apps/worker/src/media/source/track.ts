@@ -9,7 +9,7 @@ import { fetchArguments } from '../ytdlp/arguments.ts';
 import { explainFailure } from '../ytdlp/errors.ts';
 import type { Format } from '../ytdlp/info.ts';
 import type { Manifest } from './manifest.ts';
-import { keepWholePieces, removePieces } from './pieces.ts';
+import { dropOtherEdition, keepWholePieces, removePieces } from './pieces.ts';
 import { parseTransferred, type Transferred } from './transfer.ts';
 
 /** One format, and the file in the run's folder that it is fetched into. */
@@ -48,7 +48,7 @@ interface Fetch extends Pick<ProduceRequest, 'folder' | 'cookies' | 'lastAttempt
 /** Answers with the number of pieces that were left out, which only the last attempt allows. */
 export async function fetchTrack(
   { ytdlp }: Tools,
-  { format, file }: Pick<Track, 'format' | 'file'>,
+  { format, file, manifest }: Pick<Track, 'format' | 'file' | 'manifest'>,
   fetch: Fetch,
 ): Promise<number> {
   const { folder, guard, cookies, signal } = fetch;
@@ -93,6 +93,7 @@ export async function fetchTrack(
   }
 
   if (existsSync(path)) return removePieces(folder, file).then(() => 0);
+  if (manifest?.edition) await dropOtherEdition(folder, file, manifest.edition);
   if (connections > 1 && isRanged(format) && !existsSync(part)) {
     if (!existsSync(`${rangedPart}.aria2`)) await rm(rangedPart, { force: true });
     const complaint = await run(true);
