@@ -12,8 +12,8 @@ function taken(header, size) {
     : Array.from({ length: range.end - range.start + 1 }, (_, at) => range.start + at);
 }
 
-test('a range takes exactly the bytes that it names and the file has', () => {
-  fc.assert(
+test('a range takes exactly the bytes that it names and the file has', async () => {
+  await fc.assert(
     fc.property(small, small, small, (size, first, last) => {
       const all = [...Array(size).keys()];
       expect(taken(`bytes=${first}-${last}`, size)).toEqual(all.filter((at) => at >= first && at <= last));
@@ -24,9 +24,9 @@ test('a range takes exactly the bytes that it names and the file has', () => {
   );
 });
 
-test('no header leads outside the file', () => {
+test('no header leads outside the file', async () => {
   const header = fc.string({ unit: fc.constantFrom(...'019-, e.', '9'.repeat(400)), maxLength: 5 });
-  fc.assert(
+  await fc.assert(
     fc.property(header, small, (text, size) => {
       const range = parseRange(`bytes=${text}`, size);
       if (typeof range === 'object')

@@ -19,12 +19,12 @@ test('a long title is cut between whole emoji', () => {
   expect(fileNameFor('👩‍👩‍👧'.repeat(300), 'mp3')).toBe(`${'👩‍👩‍👧'.repeat(12)}.mp3`);
 });
 
-test('every title gives a name that Windows, macOS and Linux accept', () => {
+test('every title gives a name that Windows, macOS and Linux accept', async () => {
   const awkward = fc.constantFrom(...'/\\:*?"<>|. \0\n', 'CON', 'aux', '😀', '한', '\ud83d');
   const titles = fc.oneof(
     ...['binary', 'grapheme', awkward].map((unit) => fc.string({ unit, maxLength: 400, size: 'max' })),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.oneof(titles, fc.string({ unit: awkward })), (title) => {
       const name = fileNameFor(title, 'opus');
       expect(name).toMatch(/^[^. -].*(?<![. ])\.opus$/su);

@@ -55,7 +55,7 @@ test('one row of a table, and a shared title that begins with a hashtag, give th
   expect(findLinks(`#shorts So good ${A}`)).toEqual([A]);
 });
 
-test('any wrapping gives the same links as a clean list', () => {
+test('any wrapping gives the same links as a clean list', async () => {
   const links = fc.uniqueArray(fc.stringMatching(/^https:\/\/[a-z]{1,9}\.com\/[\w-]{1,11}(\?v=[\w-]{1,11})?$/));
   const wrap = fc.constantFrom(
     ['', ''],
@@ -69,7 +69,7 @@ test('any wrapping gives the same links as a clean list', () => {
   );
   const after = fc.constantFrom('', '.', ',', '!', '?', ';', '...');
   const between = fc.constantFrom(' ', '\n', '\r\n', '\t', ' and then ', '\u00a0');
-  fc.assert(
+  await fc.assert(
     fc.property(links, wrap, after, between, (list, [open, close], mark, gap) => {
       expect(findLinks(list.map((link) => open + link + close + mark).join(gap))).toEqual(list);
     }),

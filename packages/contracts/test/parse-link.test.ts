@@ -99,8 +99,8 @@ const hosts = fc.constantFrom('youtu.be', 'm.youtube.com', 'twitter.com', 't.co'
 const oddLinks = fc.tuple(hosts, fc.array(pieces)).map(([host, rest]) => `https://${host}/${rest.join('')}`);
 const webLinks = fc.webUrl({ withQueryParameters: true });
 
-test('parsing its own result changes nothing', () => {
-  fc.assert(
+test('parsing its own result changes nothing', async () => {
+  await fc.assert(
     fc.property(fc.oneof(oddLinks, webLinks, fc.string({ unit: 'binary' })), (text) => {
       const link = parseLink(text);
       if ('url' in link) expect(parseLink(link.url)).toEqual(link);
@@ -109,8 +109,8 @@ test('parsing its own result changes nothing', () => {
   );
 });
 
-test('tracking and fragments never make another link, and a real parameter always does', () => {
-  fc.assert(
+test('tracking and fragments never make another link, and a real parameter always does', async () => {
+  await fc.assert(
     fc.property(webLinks, fc.stringMatching(/^\w+$/), (url, value) => {
       const and = url.includes('?') ? '&' : '?';
       expect(parseLink(`${url}${and}utm_campaign=${value}#${value}`)).toEqual(parseLink(url));

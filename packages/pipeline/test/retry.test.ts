@@ -135,7 +135,7 @@ test('back-off doubles up to its maximum, with jitter', () => {
   }
 });
 
-test('any delay up to an hour is made up exactly, in few hops, none longer than its queue allows', () => {
+test('any delay up to an hour is made up exactly, in few hops, none longer than its queue allows', async () => {
   const property = fc.property(fc.integer({ min: 1, max: HOUR_MS }), (delayMs) => {
     let [left, hops] = [delayMs, 0];
     for (; left > 0; hops++) {
@@ -146,5 +146,5 @@ test('any delay up to an hour is made up exactly, in few hops, none longer than 
     }
     expect(hops).toBeLessThanOrEqual(40);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });
