@@ -1,20 +1,20 @@
+import assert from 'node:assert/strict';
 import { clientOf, openStackData, seedLibrary } from '@reelpipe/e2e';
 import { startStack } from '@reelpipe/testkit';
 import { Redis } from 'ioredis';
 import { mediansInTurn, secondsFor } from '../statistics.ts';
+import { fieldsOf, inCyrillic, SEARCHES } from './text.ts';
 
-const SIZES = [1000, 100_000];
+const LIBRARIES = [
+  { name: '1,000', size: 1000, spell: String },
+  { name: '100,000', size: 100_000, spell: String },
+  { name: '100,000 in Cyrillic', size: 100_000, spell: inCyrillic },
+];
 const SAMPLES = 500;
-const SEARCHES = { 'in no download': 'zebra', 'in one in 100': 'topic42x', 'in every download': 'seeded' };
-
-/** About 300 characters a download, from a vocabulary of 50,000 words. */
-const words = (n, count) =>
-  Array.from({ length: count }, (_, k) => `w${((n * 7919 + k * 104_729) % 50_000).toString(36)}ord`).join(' ');
-const fieldsOf = (n) => ({ title: `Seeded ${n} topic${n % 100}x ${words(n, 5)}`, description: words(n + 1, 30) });
 
 async function sampleMs(libraries, count, work) {
   const seconds = await mediansInTurn(libraries, count, (library, n) => secondsFor(() => work(library, n)));
-  return Object.fromEntries(libraries.map(({ size }, index) => [size, +(1000 * seconds[index]).toFixed(2)]));
+  return Object.fromEntries(libraries.map(({ name }, index) => [name, +(1000 * seconds[index]).toFixed(2)]));
 }
 
 const poll = ({ api }) => api.get('downloads?limit=50');
@@ -22,10 +22,15 @@ const poll = ({ api }) => api.get('downloads?limit=50');
 const write = ({ size, ids, data }, n) =>
   data.downloads.change(ids[(n * 7919) % size], (record) => ({ ...record, state: n % 2 ? 'finished' : 'cancelled' }));
 
-async function open(size) {
+async function search({ api, size, spell }, q, share) {
+  const { total } = await api.get(`downloads?${new URLSearchParams({ q: spell(q) })}`);
+  assert.equal(total, size * share);
+}
+
+async function open(library) {
   const stack = await startStack({ workers: 0 });
-  const ids = await seedLibrary(stack.env, size, fieldsOf);
-  return { size, stack, ids, api: clientOf(stack), data: openStackData(stack.env) };
+  const ids = await seedLibrary(stack.env, library.size, (n) => fieldsOf(n, library.spell));
+  return { ...library, stack, ids, api: clientOf(stack), data: openStackData(stack.env) };
 }
 
 /** Polls through a whole rebuild, and answers the least total that a poll showed. */
@@ -44,19 +49,19 @@ async function rebuild({ stack, api, data }) {
 export async function run() {
   const libraries = [];
   try {
-    for (const size of SIZES) libraries.push(await open(size));
+    for (const library of LIBRARIES) libraries.push(await open(library));
     const table = {};
     // The first pass warms both up, and the second is the one that counts.
     for (let pass = 0; pass < 2; pass++) {
       for (const { data } of libraries) await data.cache.run();
       table['poll, ms'] = await sampleMs(libraries, SAMPLES, poll);
       table['state write, ms'] = await sampleMs(libraries, SAMPLES, write);
-      for (const [name, q] of Object.entries(SEARCHES)) {
-        table[`search, ${name}, ms`] = await sampleMs(libraries, 9, ({ api }) => api.get(`downloads?q=${q}`));
+      for (const [name, [q, share]] of Object.entries(SEARCHES)) {
+        table[`search, ${name}, ms`] = await sampleMs(libraries, 9, (library) => search(library, q, share));
       }
     }
     for (const library of libraries) {
-      for (const [row, value] of Object.entries(await rebuild(library))) (table[row] ??= {})[library.size] = value;
+      for (const [row, value] of Object.entries(await rebuild(library))) (table[row] ??= {})[library.name] = value;
     }
     console.table(table);
   } finally {

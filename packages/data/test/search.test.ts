@@ -1,3 +1,4 @@
+import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { useData } from './harness.ts';
 
@@ -57,4 +58,24 @@ test('finds what is said, and when', async () => {
   expect(await moments('OTTERS river')).toEqual([['talk', [9]]]);
   expect(await moments('東京')).toEqual([['talk', [12]]]);
   expect(await moments('$cues')).toEqual([]);
+});
+
+test('a word matches where the text holds all of it, whichever of its letters is the rarest', async () => {
+  const text = (minLength, maxLength) => fc.string({ unit: fc.constantFrom(...'ZPE(.)\\Ж😀'), minLength, maxLength });
+  const titles = await fc.sample(text(5, 30), { seed: 1, numRuns: 40, unbiased: true });
+  for (const [n, title] of titles.entries()) await lab.insert(`${n}`, { title, url: `${n}` });
+  await fc.assert(
+    fc.property(text(1, 4), async (q) => {
+      expect((await lab.list({ q })).total).toBe(titles.filter((title) => title.includes(q)).length);
+    }),
+    { seed: 1, numRuns: 200 },
+  );
+});
+
+test('finds the longest word that a query can hold', async () => {
+  // This sign folds to six letters.
+  const title = `e${'㌖'.repeat(498)}z`;
+  await lab.insert('long', { title });
+  await lab.insert('its end', { title: title.slice(1) });
+  expect(await lab.titles({ q: title })).toEqual([title]);
 });
