@@ -14,7 +14,7 @@ export const fold = (text: string): string =>
     .replace(/\p{Mn}/gu, '')
     .replace(/[ØŁĐĦÆŒ’]/g, (letter) => STROKED[letter] ?? letter);
 
-const searchWords = (text: string): string[] => [
+export const searchWords = (text: string): string[] => [
   ...new Set(
     fold(text)
       .split(/[\s\p{Cc}]+/u)
@@ -32,16 +32,3 @@ export function spokenWords(text: string): string[] {
 
 export const searchTextOf = ({ title, uploader, url, description }: DownloadRecord): string =>
   searchWords([title, uploader, url, description].join(' ').slice(0, SEARCHED_CHARACTERS)).join(' ');
-
-const RAREST_FIRST = 'ZQXJKVBPYGFWMUCLDRHSNIOATE'.split('');
-
-const literal = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
-
-/** A scan tries a pattern wherever its first letter stands, so this starts at the rarest and looks back for the rest. */
-function patternOf(word: string): string {
-  const start = RAREST_FIRST.map((letter) => word.indexOf(letter)).find((index) => index >= 0);
-  return start ? `${literal(word.slice(start))}(?<=${literal(word)})` : literal(word);
-}
-
-/** Patterns that match each word of a query literally. */
-export const searchPatterns = (query: string): string[] => searchWords(query).map(patternOf);

@@ -60,8 +60,8 @@ test('finds what is said, and when', async () => {
   expect(await moments('$cues')).toEqual([]);
 });
 
-test('a word matches where the text holds all of it, whichever of its letters is the rarest', async () => {
-  const text = (minLength, maxLength) => fc.string({ unit: fc.constantFrom(...'ZPE(.)\\Ж😀'), minLength, maxLength });
+test('a word matches exactly where the text holds it', async () => {
+  const text = (minLength, maxLength) => fc.string({ unit: fc.constantFrom(...'ZE$(.\\Ж😀'), minLength, maxLength });
   const titles = await fc.sample(text(5, 30), { seed: 1, numRuns: 40, unbiased: true });
   for (const [n, title] of titles.entries()) await lab.insert(`${n}`, { title, url: `${n}` });
   await fc.assert(
@@ -72,10 +72,22 @@ test('a word matches where the text holds all of it, whichever of its letters is
   );
 });
 
-test('finds the longest word that a query can hold', async () => {
-  // This sign folds to six letters.
-  const title = `e${'㌖'.repeat(498)}z`;
-  await lab.insert('long', { title });
-  await lab.insert('its end', { title: title.slice(1) });
+test('needs every one of the most words that a query can hold', async () => {
+  const title = Array.from({ length: 250 }, (_, n) => String.fromCodePoint(0x4e00 + n)).join(' ');
+  await lab.insert('all', { title });
+  await lab.insert('one short', { title: title.slice(0, -1) });
   expect(await lab.titles({ q: title })).toEqual([title]);
+});
+
+test('written and spoken matches page as one list, and one that is both counts once', async () => {
+  const titles = ['said 0', 'otter 1', 'otter said 2', 'neither 3', 'said 4', 'otter 5'];
+  for (const title of titles) {
+    const record = await lab.insert(title);
+    if (title.includes('said')) await lab.data.transcripts.save(record, 'en', [{ startSeconds: 1, text: 'An otter' }]);
+  }
+  const first = await lab.list({ q: 'otter', limit: 2 });
+  expect(first).toMatchObject({ total: 5, items: [{ title: 'otter 5' }, { title: 'said 4' }] });
+  const rest = await lab.list({ q: 'otter', cursor: first.nextCursor });
+  expect(rest).toMatchObject({ total: 5, nextCursor: null });
+  expect(rest.items.map(({ title }) => title)).toEqual(['otter said 2', 'otter 1', 'said 0']);
 });

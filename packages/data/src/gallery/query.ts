@@ -3,7 +3,7 @@ import type { Collection, Document } from 'mongodb';
 import { AS_RECORD, type DownloadDocument } from '../document.ts';
 import type { DownloadCollection } from '../downloads.ts';
 import type { DownloadRecord } from '../record.ts';
-import { searchPatterns } from '../search.ts';
+import { searchWords } from '../search.ts';
 
 export interface RecordPage {
   records: DownloadRecord[];
@@ -25,8 +25,15 @@ export async function queryRecords(open: DownloadCollection, query: ListQuery, s
   const collection = await open();
   // A tombstone has no sort key.
   const slices = query.q && !playlist ? await slicesOf(collection) : [{ $gt: '' }];
-  const parts = await Promise.all(slices.map((order) => scan(collection, query, filterOf(query, spoken, order))));
-  const keys = parts.flatMap((part) => part.keys).slice(offset);
+  const written = holdsWords(query.q ?? '');
+  const scans = slices.map((order) => scan(collection, query, order, written));
+  if (spoken.length > 0) scans.push(scan(collection, query, { $in: spoken }, { $not: [written] }));
+  const parts = await Promise.all(scans);
+  const keys = parts
+    .flatMap((part) => part.keys)
+    .sort()
+    .reverse()
+    .slice(offset);
   const ids = keys.slice(0, limit).map((key) => key.slice(-20));
   const records = await collection
     .find<DownloadRecord>({ _id: { $in: ids }, state: { $ne: 'deleted' } }, AS_RECORD)
@@ -38,32 +45,32 @@ export async function queryRecords(open: DownloadCollection, query: ListQuery, s
   };
 }
 
-/** The sort keys of the first matches. The others are only counted, so each key is read once and few are sent on. */
-async function scan(collection: Collection<DownloadDocument>, query: ListQuery, filter: Document): Promise<Scanned> {
+/** Counts the matches within a range of sort keys, and answers the keys of the first ones after the cursor. */
+async function scan(
+  collection: Collection<DownloadDocument>,
+  query: ListQuery,
+  order: Document,
+  matches: Document,
+): Promise<Scanned> {
   const { cursor, offset, limit, playlist } = query;
   const field = playlist ? `places.${playlist}` : 'order';
-  const hint = playlist ? {} : { hint: 'list' };
-  const within = (range: Document): Document => ({ $and: [filter, { [field]: range }] });
-  // The driver's countDocuments is an aggregation, which takes a quarter longer.
-  const count = async (range: Document): Promise<number> =>
-    (await collection.db.command({ count: collection.collectionName, query: within(range), ...hint })).n as number;
-
-  const wanted = offset + limit + 1;
-  const keys = await collection
-    .find<Pick<DownloadRecord, 'order' | 'places'>>(cursor ? within({ $lt: cursor }) : filter, {
-      projection: { _id: 0, [field]: 1 },
-      sort: { [field]: -1 },
-      limit: wanted,
-      ...hint,
-    })
-    .map((found) => (playlist ? (found.places[playlist] ?? '') : found.order))
+  const ahead = cursor ? { $filter: { input: '$keys', cond: { $lt: ['$$this', { $literal: cursor }] } } } : '$keys';
+  const [scanned] = await collection
+    .aggregate<Scanned>(
+      [
+        { $match: filterOf(query, order) },
+        { $sort: { [field]: -1 } },
+        // Here the test reads the index alone. In $match it would fetch every document.
+        { $group: { _id: null, keys: { $push: { $cond: [matches, `$${field}`, '$$REMOVE'] } } } },
+        { $project: { total: { $size: '$keys' }, keys: { $slice: [ahead, offset + limit + 1] } } },
+      ],
+      playlist ? { allowDiskUse: true } : { hint: 'list' },
+    )
     .toArray();
-  const before = cursor ? await count({ $gte: cursor }) : 0;
-  const after = keys.length === wanted ? await count({ $lt: keys.at(-1) }) : 0;
-  return { keys, total: before + keys.length + after };
+  return scanned ?? { keys: [], total: 0 };
 }
 
-/** Ranges of sort keys, newest first and of about one size. MongoDB gives a query one core, and a search reads every key. */
+/** Ranges of sort keys of about one size. MongoDB gives a query one core, and a search reads every key. */
 async function slicesOf(collection: Collection<DownloadDocument>): Promise<Document[]> {
   // Ids are hashes, so the lowest are a fair sample.
   const sample = await collection
@@ -71,18 +78,19 @@ async function slicesOf(collection: Collection<DownloadDocument>): Promise<Docum
     .toArray();
   const keys = sample.flatMap(({ order }) => order ?? []).sort();
   const floors = ['', ...keys.filter((_, index) => index > 0 && index % SAMPLES_PER_SLICE === 0)];
-  return floors.map((floor, n) => ({ $gt: floor, ...(floors[n + 1] && { $lte: floors[n + 1] }) })).reverse();
+  return floors.map((floor, n) => ({ $gt: floor, ...(floors[n + 1] && { $lte: floors[n + 1] }) }));
 }
 
-function filterOf({ q = '', state, playlist, entries }: ListQuery, spoken: string[], order: Document): Document {
-  const words = searchPatterns(q).map((pattern) => ({ searchText: { $regex: pattern } }));
+/** Comparing bytes takes half the time of a $regex, and a quarter outside the Latin script. */
+const holdsWords = (q: string): Document => ({
+  $and: searchWords(q).map((word) => ({ $gte: [{ $indexOfBytes: ['$searchText', { $literal: word }] }, 0] })),
+});
+
+function filterOf({ state, playlist, entries }: ListQuery, order: Document): Document {
   const states = state === 'unfinished' ? [...UNFINISHED_STATES] : [state];
   return {
-    $and: [
-      { order },
-      ...(playlist ? [{ playlists: playlist }] : entries === 'hide' ? [{ direct: true }] : []),
-      ...(state ? [{ state: { $in: states.includes('queued') ? [...states, 'held'] : states } }] : []),
-      ...(spoken.length > 0 ? [{ $or: [{ $and: words }, { order: { $in: spoken } }] }] : words),
-    ],
+    order,
+    ...(playlist ? { playlists: playlist } : entries === 'hide' && { direct: true }),
+    ...(state && { state: { $in: states.includes('queued') ? [...states, 'held'] : states } }),
   };
 }
