@@ -8,6 +8,7 @@ import { fieldsOf, inCyrillic, SEARCHES } from './text.ts';
 const LIBRARIES = [
   { name: '1,000', size: 1000, spell: String },
   { name: '100,000', size: 100_000, spell: String },
+  { name: '1,000 in Cyrillic', size: 1000, spell: inCyrillic },
   { name: '100,000 in Cyrillic', size: 100_000, spell: inCyrillic },
 ];
 const SAMPLES = 500;
