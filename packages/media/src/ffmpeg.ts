@@ -16,7 +16,7 @@ export interface Written {
   bytes: number;
 }
 
-interface FfmpegRun {
+export interface FfmpegRun {
   folder: string;
   signal: AbortSignal;
   /** What the input `pipe:0` reads. */

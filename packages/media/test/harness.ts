@@ -112,6 +112,9 @@ async function ffmpegOutput(path, args) {
 /** Equal for two files when one's picture is a copy of the other's. */
 export const pictureHash = async (path) => String(await ffmpegOutput(path, '-map 0:v:0 -fps_mode passthrough -f md5'));
 
+/** Equal for two files that decode to the same samples. */
+export const soundHash = async (path) => String(await ffmpegOutput(path, '-map 0:a -c:a pcm_f32le -f md5'));
+
 /** The first frame as it is shown, shrunk to a few RGB pixels. */
 export const firstPixels = async (path, size = '1:1') => [
   ...(await ffmpegOutput(path, `-frames:v 1 -vf scale=${size}:flags=area -pix_fmt rgb24 -f rawvideo`)),

@@ -6,7 +6,7 @@ import { mediaFile } from '@reelpipe/testkit';
 import { expect, test } from 'vitest';
 import { ArrivingFile } from '../src/source/arriving.ts';
 import { rangedFileOf } from '../src/source/track.ts';
-import { examine, H264, openMedia, run, serve, tempFolder } from './harness.ts';
+import { examine, H264, openMedia, run, serve, soundHash, tempFolder } from './harness.ts';
 
 const MIB = 1024 * 1024;
 
@@ -32,8 +32,6 @@ test("a stream's audio file is begun before its last piece arrives", async () =>
     cover: { width: 32 },
   });
 });
-
-const soundHash = async (path) => (await run('ffmpeg', ['-i', path, '-map', '0:a', '-f', 'md5', '-'])).stdout;
 
 /** Serves a video whose page says that it lasts a minute, and withholds its third mebibyte until `released`. */
 async function serveWithheld(video, released) {

@@ -1,16 +1,18 @@
 import { addAbortListener } from 'node:events';
 import { join } from 'node:path';
-import { runFfmpeg, type Written } from '../ffmpeg.ts';
+import { runFfmpeg, type FfmpegRun, type Written } from '../ffmpeg.ts';
 import { get } from '../network/get.ts';
 import { openGuard } from '../network/guard.ts';
 import { ArrivingFile } from '../source/arriving.ts';
 import { withIndexFirst } from '../source/index-first.ts';
+import type { Stream } from '../source/probe.ts';
 import type { Source } from '../source/source.ts';
 import { headersFor } from '../source/manifest.ts';
 import { isRanged, type Track } from '../source/track.ts';
 import type { Tools } from '../tools.ts';
 import type { MakeRequest } from '../types.ts';
 import type { Format, Info } from '../ytdlp/info.ts';
+import { encodeInHalves } from './halves.ts';
 import { headStartJob } from './jobs.ts';
 
 /** For less, the second pass that adds the tags costs what the early start gains. */
@@ -37,6 +39,7 @@ export class HeadStart implements AsyncDisposable {
   readonly #request: MakeRequest;
   readonly #stop = new AbortController();
   readonly #fetched = new AbortController();
+  readonly #sound = Promise.withResolvers<Stream>();
   #file: string | null = null;
   #arriving: ArrivingFile | null = null;
   #result: Promise<{ output: string; seconds: number } | null> = Promise.resolve(null);
@@ -68,14 +71,14 @@ export class HeadStart implements AsyncDisposable {
 
   /** The name of the encoded file, if it holds the sound that the source turned out to need. */
   async resultFor({ sound, otherSounds }: Source, signal: AbortSignal): Promise<string | null> {
-    if (sound?.file !== this.#file || sound.codec === 'mp3' || otherSounds.length > 0 || signal.aborted)
-      this.#stop.abort();
+    const isNeeded = sound?.file === this.#file && sound.codec !== 'mp3' && otherSounds.length === 0;
+    if (isNeeded && (await this.#arriving?.wasReadRight()) && !signal.aborted) this.#sound.resolve(sound);
+    else this.#stop.abort();
     // Node keeps a combined signal, and all that its listeners reach, for as long as it has a listener.
     using _listener = addAbortListener(signal, () => this.#stop.abort());
     const made = await this.#result;
     if (!made || !sound || this.#stop.signal.aborted) return null;
-    const isWhole = made.seconds > sound.timeline.filled - UNCOUNTED_SECONDS;
-    return isWhole && (await this.#arriving?.wasReadRight()) ? made.output : null;
+    return made.seconds > sound.timeline.filled - UNCOUNTED_SECONDS ? made.output : null;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -93,12 +96,16 @@ export class HeadStart implements AsyncDisposable {
     if (!loan) return null;
     using _listener = addAbortListener(fetched, () => loan.keep());
     const job = headStartJob(options.audioFormat);
-    const { seconds } = await runFfmpeg(this.#tools.reaper, job, {
+    const run: FfmpegRun = {
       folder,
       signal: AbortSignal.any([signal, loan.recalled]),
       stdin: withIndexFirst(this.#arriving, (position) => this.#fetchEnd(format, position)),
       onWritten: (written) => this.onWritten(written),
-    });
+    };
+    const seconds =
+      options.audioFormat === 'mp3'
+        ? await encodeInHalves(this.#tools, run, this.#sound.promise)
+        : (await runFfmpeg(this.#tools.reaper, job, run)).seconds;
     return { output: job.output, seconds };
   }
 

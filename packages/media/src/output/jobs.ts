@@ -31,10 +31,10 @@ const SOUND_ENCODERS: Record<AudioFormat, string> = {
   flac: FLAC_ENCODER,
 };
 
-function encodeSound(format: AudioFormat, clip: Span | null): string[] {
+function encodeSound(format: AudioFormat, clip: Span | null, ...lastFilters: string[]): string[] {
   // Surround sound is mixed down to stereo, and mono stays mono.
   const shape = `aformat=channel_layouts=mono|stereo${format === 'm4a' ? ':sample_rates=44100|48000' : ''}`;
-  return ['-c:a', ...words(SOUND_ENCODERS[format]), '-af', [...cutting(clip, 'a').filters, shape].join()];
+  return ['-c:a', ...words(SOUND_ENCODERS[format]), '-af', [...cutting(clip, 'a').filters, shape, ...lastFilters].join()];
 }
 
 export const PICTURE_FORMAT = 'format=yuv420p:color_ranges=tv';
@@ -141,11 +141,26 @@ export function audioJob(source: AudioSource, format: AudioFormat, hasPoster: bo
   };
 }
 
+const FIRST_SOUND = words('-map 0:a:0 -map_metadata -1');
+const ONLY_FRAMES = words('-id3v2_version 0');
+
 /** Encodes the first sound stream of a file that is still arriving. */
 export const headStartJob = (format: AudioFormat): FfmpegJob => ({
   inputs: [{ file: 'pipe:0', args: mediaInput('pipe') }],
-  args: ['-map', '0:a:0', '-map_metadata', '-1', ...encodeSound(format, null)],
+  args: [...FIRST_SOUND, ...encodeSound(format, null), ...(format === 'mp3' ? ONLY_FRAMES : [])],
   output: `head-start.${format}`,
+});
+
+/** Encodes what a head start's MP3 would hold after so many samples. They are counted, since no seek is that exact. */
+export const secondHalfJob = (file: string, sampleRate: number, skipped: number): FfmpegJob => ({
+  // New filters, for a sound that changes midway, would count from zero again. Without them it fails.
+  inputs: [fetched(file, '-reinit_filter', '0')],
+  args: [
+    ...FIRST_SOUND,
+    ...encodeSound('mp3', null, `aformat=r=${sampleRate}`, `atrim=start_sample=${skipped}`, 'asetpts=PTS-STARTPTS'),
+    ...ONLY_FRAMES,
+  ],
+  output: 'second-half.mp3',
 });
 
 export const subtitleJob = (file: string): FfmpegJob => ({
