@@ -18,9 +18,13 @@ export const liveOptions = (): Option[] => [
 export const liveOf = ({ live, maxSeconds }: LiveFlags & { live?: unknown }): Options['live'] =>
   live ? { maxSeconds: maxSeconds ?? null } : null;
 
+/** Reads seconds or H:MM:SS, and answers NaN to anything else. */
+export const secondsOf = (time: string): number =>
+  /^\d+(:[0-5]\d){0,2}(\.\d+)?$/.test(time) ? time.split(':').reduce((sum, part) => sum * 60 + Number(part), 0) : NaN;
+
 function lengthOf(text: string): number {
-  const seconds = text.split(':').reduce((sum, part) => sum * 60 + Number(part), 0);
-  if (/^\d+(:[0-5]\d){0,2}$/.test(text) && seconds > 0) return seconds;
+  const seconds = secondsOf(text);
+  if (Number.isInteger(seconds) && seconds > 0) return seconds;
   throw new InvalidArgumentError('Give seconds or H:MM:SS, such as 90 or 1:30:00.');
 }
 

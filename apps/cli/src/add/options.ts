@@ -1,7 +1,7 @@
 import { optionsSchema, SPONSOR_CATEGORIES, type Options } from '@reelpipe/contracts';
 import { InvalidArgumentError, Option } from 'commander';
 import type { z } from 'zod';
-import { liveOf, liveOptions, type LiveFlags } from './live.ts';
+import { liveOf, liveOptions, secondsOf, type LiveFlags } from './live.ts';
 
 const { media, maxHeight, audioFormat, subtitles, sponsorBlock, sponsorCategories, clip } = optionsSchema.shape;
 
@@ -44,16 +44,10 @@ export function wholeNumber(text: string): number {
 }
 
 function parseClip(text: string): Options['clip'] {
-  const times = text.split(/[-–]/).map((time) => time.trim());
-  if (
-    times.length !== 2 ||
-    !times.some(Boolean) ||
-    !times.every((time) => /^(\d+(:[0-5]\d){0,2}(\.\d+)?)?$/.test(time))
-  )
+  const times = text.split(/[-–]/).map((time) => (time.trim() ? secondsOf(time.trim()) : undefined));
+  const [start, end] = times;
+  if (times.length !== 2 || (start ?? end) === undefined || times.some(Number.isNaN))
     throw new InvalidArgumentError('Give START-END in seconds or as H:MM:SS, such as 30-90.5, 1:23- or -2:10.');
-  const [start, end] = times.map((time) =>
-    time ? time.split(':').reduce((sum, part) => sum * 60 + Number(part), 0) : undefined,
-  );
   return checked(clip, { start, end });
 }
 

@@ -6,9 +6,10 @@ import { isHeldBy, removerFor } from '../people/holding.ts';
 import { changeWanted, requesterOf } from '../people/join.ts';
 import { cancelEntries, deleteEntries, makeEntriesNext, retryEntries } from '../playlists/entries.ts';
 import { advancePlaylist, advancePlaylistsOf } from '../playlists/progress.ts';
+import { afterCommand } from './after-command.ts';
 import { changeDownload } from './change.ts';
 import { afterRestore, takenBack } from './restore.ts';
-import { afterCommand, isCurrent, isListed } from './transitions.ts';
+import { isCurrent, isListed } from './transitions.ts';
 import { checkFiles } from './verify.ts';
 
 /** Register applies this many commands in well under a second. */

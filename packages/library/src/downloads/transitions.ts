@@ -1,12 +1,8 @@
 // Every change of a download's state. These functions are pure: each takes a record and answers the next one.
 import {
-  canRefetch,
-  canRetry,
-  FIRST_ADMIN_ID,
   isUnfinished,
   UNFINISHED_STATES,
   type Chapter,
-  type Command,
   type Facts,
   type Failure,
   type Job,
@@ -18,7 +14,6 @@ import {
 import {
   holdersOf,
   isPresent,
-  newRecord,
   peopleOfPlace,
   type AnyRecord,
   type DownloadRecord,
@@ -26,8 +21,8 @@ import {
   type Tombstone,
 } from '@reelpipe/data';
 import { factsFromSite, withFacts, withMeasures } from './facts.ts';
-import { byPerson, isHeldBy, isHeldByOthers, letGoBy, withShares } from '../people/holding.ts';
-import { askedForByItself, inPlaylist, outOfPlaylist, withAccess } from './request.ts';
+import { isHeldBy, isHeldByOthers, letGoBy, withShares } from '../people/holding.ts';
+import { askedForByItself, inPlaylist, outOfPlaylist } from './request.ts';
 import { segmentFields } from './segments.ts';
 
 /** Whether this run may still work on the record. */
@@ -126,7 +121,7 @@ export const released = (record: DownloadRecord, now: Date): DownloadRecord => (
 export const askedToWait = (record: DownloadRecord): DownloadRecord => ({ ...record, interruption: 'asked' });
 
 /** Ends a wait for a time of its own, such as a retry's. */
-const dueNow = (record: DownloadRecord): DownloadRecord =>
+export const dueNow = (record: DownloadRecord): DownloadRecord =>
   record.state === 'held' && record.waiting ? backInQueue(record) : record;
 
 export const madeNext = (record: DownloadRecord, at: Date): DownloadRecord =>
@@ -187,7 +182,7 @@ export const recordingOver = (record: DownloadRecord): DownloadRecord => ({
 });
 
 /** Its recorder notices, and keeps what it has. One that has not begun has nothing to keep. */
-function stopped(record: DownloadRecord): DownloadRecord {
+export function stopped(record: DownloadRecord): DownloadRecord {
   if (!isOpen(record) || !record.options.live) return record;
   if (record.recording?.worker) return recordingOver(record);
   return record.recording || record.step === 'metadata' ? cancelled(record) : record;
@@ -295,64 +290,3 @@ export function tallied(playlist: DownloadRecord, counts: Partial<Record<AnyReco
     finishedAt: playlist.finishedAt ?? new Date(),
   };
 }
-
-type UserCommand = Exclude<Command, { type: 'start' }> & { isByAdmin?: boolean };
-
-/** An admin's delete that comes this soon after they let go is the same one again. */
-const REPEAT_MS = 60_000;
-
-/** Whether a cancel or a delete is for its sender alone. An admin's is for everyone when the download is not theirs. */
-function sparesOthers(record: DownloadRecord, { by = FIRST_ADMIN_ID, isByAdmin, at }: UserCommand): boolean {
-  const hasJustLetGo = at - Number(record.letGo[by]?.at ?? 0) < REPEAT_MS;
-  return isHeldByOthers(record, by) && (!isByAdmin || isHeldBy(record, by) || hasJustLetGo);
-}
-
-/** The record after a command. Its `commandAt` always rises to the command's, which ends the pending marker. */
-export function afterCommand(
-  record: AnyRecord | null,
-  command: UserCommand,
-  positions?: Record<string, string>,
-): AnyRecord {
-  const commandAt = Math.max(command.at, record?.commandAt ?? 0);
-  return { ...decide(record, command, positions), commandAt };
-}
-
-function decide(record: AnyRecord | null, command: UserCommand, positions?: Record<string, string>): AnyRecord {
-  if (!isPresent(record)) {
-    return command.type === 'add'
-      ? restarted(withAccess(newRecord(command), command.by ?? FIRST_ADMIN_ID, command.access), command.token)
-      : (record ?? deleted({ id: command.id, commandAt: 0 }));
-  }
-  // A command that comes again after its own run has ended must not begin it anew.
-  const again = (): DownloadRecord =>
-    record.run !== command.token && wantsAnotherRun(record) ? restarted(record, command.token) : dueNow(record);
-  const by = command.by ?? FIRST_ADMIN_ID;
-  const letGo = (): DownloadRecord => letGoBy(record, by, byPerson(by, new Date(command.at)));
-  switch (command.type) {
-    case 'add': {
-      // A link that is pasted twice keeps its password, but one that failed is tried as it is asked for now.
-      const access = command.access ?? (canRetry(record.state) ? undefined : record.access[by]);
-      // Files that were taken back from the store kept their id, but not the link that it was made from.
-      return askedForByItself(withAccess({ ...again(), url: command.url }, by, access), [by]);
-    }
-    case 'retry':
-      return again();
-    case 'next':
-      return madeNext(record, new Date(command.at));
-    case 'stop':
-      return stopped(record);
-    case 'cancel':
-      if (!isOpen(record)) return record;
-      // Ending a second fetch takes nothing from anyone.
-      return !record.previous && sparesOthers(record, command) ? letGo() : cancelled(record);
-    case 'delete':
-      if (command.at < (record.restoredAt ?? 0)) return record;
-      if (sparesOthers(record, command)) return letGo();
-      return trashed(record, { kind: 'person', id: command.by ?? null, name: null }, positions);
-  }
-}
-
-const wantsAnotherRun = ({ state, url, entries, warnings, recording }: DownloadRecord): boolean =>
-  canRetry(state) ||
-  canRefetch({ state, url, warnings, recording }) ||
-  (entries !== null && entries.failed + entries.cancelled > 0);

@@ -2,6 +2,7 @@ import { command } from '@reelpipe/data';
 import { expect, test } from 'vitest';
 import { withPoster } from '../../src/downloads/files.ts';
 import { alsoWantedAs } from '../../src/downloads/request.ts';
+import { afterCommand } from '../../src/downloads/after-command.ts';
 import * as to from '../../src/downloads/transitions.ts';
 import { addCommand, record } from '../records.ts';
 
@@ -18,17 +19,17 @@ test.each([
 ])('%s becomes %s when added, %s when retried, and %s when cancelled', (state, ...expected) => {
   const before = record({ state });
   const commands = [addCommand(), ...['retry', 'cancel', 'delete'].map((type) => command(type, before.id))];
-  expect(commands.map((each) => to.afterCommand(before, each).state)).toEqual([...expected, 'deleted']);
+  expect(commands.map((each) => afterCommand(before, each).state)).toEqual([...expected, 'deleted']);
 });
 
 test('a command that comes again after its own run has failed begins nothing', () => {
   const add = addCommand();
-  expect(to.afterCommand(to.failed(to.afterCommand(null, add), ERROR, null), add).state).toBe('failed');
+  expect(afterCommand(to.failed(afterCommand(null, add), ERROR, null), add).state).toBe('failed');
 });
 
 test('a command for an unknown id leaves only its time, which never falls', () => {
-  const late = to.afterCommand(null, { ...command('retry', 'a'), at: 9 });
-  expect(to.afterCommand(late, { ...command('cancel', 'a'), at: 5 })).toMatchObject({ state: 'deleted', commandAt: 9 });
+  const late = afterCommand(null, { ...command('retry', 'a'), at: 9 });
+  expect(afterCommand(late, { ...command('cancel', 'a'), at: 5 })).toMatchObject({ state: 'deleted', commandAt: 9 });
 });
 
 test('a restart forgets the ending, and voids the run before it', () => {
@@ -101,7 +102,7 @@ test('a wait for a time of its own ends when someone asks again, and the run kee
   const waiting = to.backInQueue(record(), { waiting: { reason: 'retry', until: until.toISOString(), cause: ERROR } });
   expect(waiting.dueAt).toEqual(until);
   for (const type of ['retry', 'next']) {
-    const asked = to.afterCommand(waiting, command(type, waiting.id));
+    const asked = afterCommand(waiting, command(type, waiting.id));
     expect([asked.run, asked.waiting, asked.dueAt < until, asked.nextAt !== null]).toEqual([
       waiting.run,
       null,

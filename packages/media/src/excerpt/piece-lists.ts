@@ -77,7 +77,10 @@ interface HlsPiece extends Piece {
   lines: string[];
 }
 
-/** `address` is where the playlist came from. Null when yt-dlp would leave some of its pieces out. */
+/**
+ * `address` is where the playlist came from. Null when yt-dlp would leave some of its pieces out. It works on lines,
+ * since yt-dlp must get each tag as the site wrote it, and m3u8-parser keeps only what it understands.
+ */
 export function hlsPieces(format: Format, playlist: string, address: string): Pieces | null {
   if (/^#(ANVATO|UPLYNK)-SEGMENT/m.test(playlist) || typeof format.format_index === 'number') return null;
   const absolute = (uri: string): string => URL.parse(uri, address)?.href ?? uri;

@@ -34,7 +34,12 @@ const SOUND_ENCODERS: Record<AudioFormat, string> = {
 function encodeSound(format: AudioFormat, clip: Span | null, ...lastFilters: string[]): string[] {
   // Surround sound is mixed down to stereo, and mono stays mono.
   const shape = `aformat=channel_layouts=mono|stereo${format === 'm4a' ? ':sample_rates=44100|48000' : ''}`;
-  return ['-c:a', ...words(SOUND_ENCODERS[format]), '-af', [...cutting(clip, 'a').filters, shape, ...lastFilters].join()];
+  return [
+    '-c:a',
+    ...words(SOUND_ENCODERS[format]),
+    '-af',
+    [...cutting(clip, 'a').filters, shape, ...lastFilters].join(),
+  ];
 }
 
 export const PICTURE_FORMAT = 'format=yuv420p:color_ranges=tv';

@@ -29,13 +29,18 @@ export interface Box {
   isBroken: boolean;
 }
 
+/** Reads the first 16 bytes of an MP4's box. A `stated` length of 0 means the rest of the file. */
+export function readBoxHeader(header: Buffer): { type: string; stated: number; headerBytes: number } {
+  const isLarge = header.readUInt32BE() === 1;
+  const stated = isLarge ? Number(header.readBigUInt64BE(8)) : header.readUInt32BE();
+  return { type: header.toString('latin1', 4, 8), stated, headerBytes: isLarge ? 16 : 8 };
+}
+
 /** An MP4's outermost boxes, as far as the first that is broken. */
 export async function* boxesOf(file: FileHandle, size: number): AsyncGenerator<Box> {
   for (let start = 0; start < size;) {
-    const header = await readAt(file, start, 16);
-    const type = header.toString('latin1', 4, 8);
-    const stated = header.readUInt32BE(0);
-    const length = stated === 1 ? Number(header.readBigUInt64BE(8)) : stated || size - start;
+    const { type, stated } = readBoxHeader(await readAt(file, start, 16));
+    const length = stated || size - start;
     const isBroken = !/^[ -~]{4}$/.test(type) || length < 8 || start + length > size;
     yield { type, start, length, isBroken };
     start = isBroken ? size : start + length;

@@ -1,5 +1,6 @@
 // Many MP4 files have their index after their media, and ffmpeg cannot read those from a pipe.
 import type { ArrivingFile } from './arriving.ts';
+import { readBoxHeader } from './framing.ts';
 
 interface Box {
   type: string;
@@ -13,19 +14,17 @@ interface Box {
 const HOLDS_OFFSETS = /^(moov|trak|mdia|minf|stbl)$/;
 
 /** The last box may reach past the bytes. */
-function* boxesOf(bytes: Buffer, from = 0, to = bytes.length): Generator<Box> {
+function* boxesIn(bytes: Buffer, from = 0, to = bytes.length): Generator<Box> {
   for (let start = from; start + 16 <= to;) {
-    const isLarge = bytes.readUInt32BE(start) === 1;
-    const size = isLarge ? Number(bytes.readBigUInt64BE(start + 8)) : bytes.readUInt32BE(start);
-    if (size < 8) return;
-    const type = bytes.toString('latin1', start + 4, start + 8);
-    yield { type, start, body: start + (isLarge ? 16 : 8), end: start + size };
-    start += size;
+    const { type, stated, headerBytes } = readBoxHeader(bytes.subarray(start));
+    if (stated < 8) return;
+    yield { type, start, body: start + headerBytes, end: start + stated };
+    start += stated;
   }
 }
 
 function shiftOffsets(bytes: Buffer, { type, body, end }: Box, shift: number): void {
-  if (HOLDS_OFFSETS.test(type)) for (const child of boxesOf(bytes, body, end)) shiftOffsets(bytes, child, shift);
+  if (HOLDS_OFFSETS.test(type)) for (const child of boxesIn(bytes, body, end)) shiftOffsets(bytes, child, shift);
   // A table begins with its version and its count.
   else if (type === 'stco')
     for (let at = body + 8; at < end; at += 4) bytes.writeUInt32BE(bytes.readUInt32BE(at) + shift, at);
@@ -39,11 +38,11 @@ export async function* withIndexFirst(
   fetchFrom: (position: number) => Promise<Buffer>,
 ): AsyncGenerator<Buffer, void> {
   const head = await file.read(0);
-  const first = boxesOf(head).find(({ type }) => type === 'moov' || type === 'mdat');
+  const first = boxesIn(head).find(({ type }) => type === 'moov' || type === 'mdat');
   if (first?.type !== 'mdat') return yield* file.readFrom(0);
 
   const tail = file.assume(first.end, await fetchFrom(first.end));
-  const index = boxesOf(tail).find(({ type }) => type === 'moov');
+  const index = boxesIn(tail).find(({ type }) => type === 'moov');
   if (!index) throw new Error('No index follows the media.');
   shiftOffsets(tail, index, index.end - index.start);
   yield head.subarray(0, first.start);
