@@ -62,9 +62,12 @@ export class Bell {
     this.#rung.abort();
   }
 
-  async wait(ms: number, ...signals: AbortSignal[]): Promise<void> {
-    await pause(ms, this.#rung.signal, ...signals);
+  /** Answers whether it was rung. */
+  async wait(ms: number, ...signals: AbortSignal[]): Promise<boolean> {
+    const { signal } = this.#rung;
+    await pause(ms, signal, ...signals);
     this.#rung = new AbortController();
+    return signal.aborted;
   }
 }
 

@@ -68,7 +68,7 @@ test('demand that comes and goes does not make the count flap', () => {
   expect(counts).toEqual([1, 10, 10, 10, 10, 10, 10, 10, 10, 4, 4, 1]);
 });
 
-test('a saturated step that is told of a message checks without waiting out its interval', async () => {
+test('a saturated step that is told of a message checks at once, and again for the rest of a burst', async () => {
   const sizes = [];
   const ended = new AbortController();
   const silent = { channel: { prefetch: pass, cancel: pass }, consume: () => 'tag', signal: ended.signal };
@@ -83,6 +83,9 @@ test('a saturated step that is told of a message checks without waiting out its 
   scaler.checkIfSaturated();
   await vi.advanceTimersByTimeAsync(0);
   expect(sizes).toEqual([0, 1]);
+  waiting = 10;
+  await vi.advanceTimersByTimeAsync(100);
+  expect(sizes).toEqual([0, 1, 10]);
   ended.abort();
   await running;
 });

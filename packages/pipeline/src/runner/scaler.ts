@@ -44,10 +44,12 @@ export class Scaler {
     const { intervalMs } = this.#scaling;
     const earliestMs = intervalMs * EARLY_CHECK_SHARE;
     await channel.prefetch(1);
-    while (!signal.aborted && !until.aborted) {
+    for (let wasRung = false; !signal.aborted && !until.aborted;) {
       await this.#resize(await this.#wanted(), until);
       await pause(earliestMs, signal, until);
-      await this.#saturated.wait(this.#isResting ? Infinity : intervalMs - earliestMs, signal, until);
+      // A burst's first message can be taken before the others are in the queue, so an early check is made twice.
+      if (wasRung) wasRung = false;
+      else wasRung = await this.#saturated.wait(this.#isResting ? Infinity : intervalMs - earliestMs, signal, until);
     }
     await this.#cancel(this.#consumers);
   }
