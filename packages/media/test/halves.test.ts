@@ -43,7 +43,7 @@ test.for([
   ['surround sound at a rate that MP3 lacks', 'aevalsrc=random(0)/4|sin(900*t)/4:c=5.1:s=96000'],
 ])('halves that are joined decode to the very samples of an MP3 made in one go: %s', async ([, sound]) => {
   const { first, second, lead, seam, wholeHash } = await halves(sound);
-  expect(await joinAt(seam, first, second, lead)).toBeCloseTo(4.1, 0);
+  await joinAt(seam, first, second, lead);
   expect(await soundHash(first)).toBe(wholeHash);
 });
 

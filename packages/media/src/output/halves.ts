@@ -15,31 +15,31 @@ import { findSeam, framesOf, joinAt, type Frames } from './mp3-seam.ts';
 const MIN_SECONDS_LEFT = 60;
 const POLL_MS = 100;
 /** Over a half, since the second encoder must first decode all that it skips. */
-const FIRST_SHARE = 0.52;
+const FIRST_SHARE = 0.55;
 
 /**
- * Runs the head start for an MP3, and answers with the seconds that it holds. Once the source has `arrived`, an idle
+ * Runs the head start for an MP3, and answers with the time that it reached. Once the source has `arrived`, an idle
  * encoder takes the second half of what is left. The first is stopped only when the two are known to fit together.
  */
 export async function encodeInHalves(tools: Tools, run: FfmpegRun, arrived: Promise<Stream>): Promise<number> {
   const { folder, signal } = run;
-  const written = { first: 0, second: 0 };
+  const made = { first: 0, second: 0 };
   const countAs =
-    (half: keyof typeof written) =>
+    (half: keyof typeof made, from: number) =>
     ({ seconds, bytes }: Written): void => {
-      written[half] = seconds;
-      run.onWritten?.({ seconds: written.first + written.second, bytes });
+      made[half] = Math.max(0, seconds - from);
+      run.onWritten?.({ seconds: made.first + made.second, bytes });
     };
   await using first = await GrowingMp3.start(tools.reaper, headStartJob('mp3'), {
     ...run,
-    onWritten: countAs('first'),
+    onWritten: countAs('first', 0),
   });
   const firstAlone = async (): Promise<number> => (await first.done).seconds;
 
   const sound = await Promise.race([arrived, first.done.then(() => null)]);
   const { value: frame } = await first.frames().next();
   if (!sound || !frame) return await firstAlone();
-  const secondsLeft = (): number => (first.isRunning ? sound.timeline.filled - written.first : 0);
+  const secondsLeft = (): number => (first.isRunning ? sound.timeline.filled - made.first : 0);
   let loan: Loan | null = null;
   while (!loan && secondsLeft() > MIN_SECONDS_LEFT) {
     // The wait comes first, so that the video gets its encoder.
@@ -50,11 +50,12 @@ export async function encodeInHalves(tools: Tools, run: FfmpegRun, arrived: Prom
   using lent = new DisposableStack();
   lent.use(loan);
 
-  const lead = Math.round(((written.first + secondsLeft() * FIRST_SHARE) * frame.sampleRate) / frame.samples);
+  const middle = made.first + secondsLeft() * FIRST_SHARE;
+  const lead = Math.round((middle * frame.sampleRate) / frame.samples);
   await using second = await GrowingMp3.start(
     tools.reaper,
     secondHalfJob(sound.file, frame.sampleRate, lead * frame.samples),
-    { folder, signal: AbortSignal.any([signal, loan.recalled]), onWritten: countAs('second') },
+    { folder, signal: AbortSignal.any([signal, loan.recalled]), onWritten: countAs('second', middle) },
   );
   void second.ended.then(() => lent.dispose());
   const seam = await findSeam(first.frames(), second.frames(), lead);
@@ -63,8 +64,9 @@ export async function encodeInHalves(tools: Tools, run: FfmpegRun, arrived: Prom
   // The second goes on in the first one's turn, which cannot be recalled.
   lent.dispose();
   await first.stop();
-  await second.done;
-  return await joinAt(seam, first.path, second.path, lead);
+  const { seconds } = await second.done;
+  await joinAt(seam, first.path, second.path, lead);
+  return seconds;
 }
 
 /** An MP3 that ffmpeg is writing. */

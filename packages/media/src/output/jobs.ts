@@ -162,7 +162,7 @@ export const secondHalfJob = (file: string, sampleRate: number, skipped: number)
   inputs: [fetched(file, '-reinit_filter', '0')],
   args: [
     ...FIRST_SOUND,
-    ...encodeSound('mp3', null, `aformat=r=${sampleRate}`, `atrim=start_sample=${skipped}`, 'asetpts=PTS-STARTPTS'),
+    ...encodeSound('mp3', null, `aformat=r=${sampleRate}`, `atrim=start_sample=${skipped}`),
     ...ONLY_FRAMES,
   ],
   output: 'second-half.mp3',

@@ -109,8 +109,8 @@ function lend(frames: Frame[], bytes: Buffer): void {
 /** Within the summary's room. */
 const [FRAME_COUNT_AT, BYTE_COUNT_AT] = [8, 12];
 
-/** Continues the first file with the finished second, and answers with its length in seconds. */
-export async function joinAt(seam: Seam, first: string, second: string, lead: number): Promise<number> {
+/** Continues the first file with the finished second. */
+export async function joinAt(seam: Seam, first: string, second: string, lead: number): Promise<void> {
   const [{ position = 0 } = {}] = seam.frames;
   await truncate(first, position);
   await appendFile(first, Buffer.concat(seam.frames.map(({ bytes }) => bytes)));
@@ -119,9 +119,7 @@ export async function joinAt(seam: Seam, first: string, second: string, lead: nu
   // Only the second's summary says how much of the last frame is padding.
   const summary = readFrame(await buffer(createReadStream(second, { end: MAX_FRAME_BYTES })), 0);
   if (!summary) throw new Error('The second file is empty.');
-  const frameCount = lead + summary.room.readUInt32BE(FRAME_COUNT_AT);
-  summary.room.writeUInt32BE(frameCount, FRAME_COUNT_AT);
+  summary.room.writeUInt32BE(lead + summary.room.readUInt32BE(FRAME_COUNT_AT), FRAME_COUNT_AT);
   summary.room.writeUInt32BE((await stat(first)).size, BYTE_COUNT_AT);
   await writeFile(first, summary.bytes, { flag: 'r+' });
-  return (frameCount * summary.samples) / summary.sampleRate;
 }
