@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { clientOf } from '@reelpipe/e2e';
 import { mediaFile, startSite, startStack } from '@reelpipe/testkit';
@@ -38,13 +39,19 @@ async function timePeer(links, tries = 5) {
   }
 }
 
+/** Asking costs processor time that the peer does not pay, so it asks often only near the end. */
+export async function untilFinished(api) {
+  for (let left; (left = (await api.get('downloads?state=unfinished&limit=1')).total) > 0;)
+    await sleep(left > 4 ? 500 : 100);
+}
+
 async function timeReelpipe(stack, links) {
   const api = clientOf(stack);
   const endProfile = beginProfile(stack);
   let ids;
   const seconds = await secondsFor(async () => {
     ids = await api.addAll(links);
-    await api.drained(600_000);
+    await untilFinished(api);
   });
   const profile = endProfile();
   const broken = (await Promise.all(ids.map(api.download))).find(

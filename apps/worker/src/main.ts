@@ -17,8 +17,9 @@ import {
   workerSettings,
 } from '@reelpipe/runtime';
 import { openStorage } from '@reelpipe/storage';
-import { keepBackingUp } from './chores/daily-backup.ts';
 import { keepYtdlpCurrent, updateNow } from '@reelpipe/ytdlp-update';
+import { runAsBatchWork } from './batch-policy.ts';
+import { keepBackingUp } from './chores/daily-backup.ts';
 import { keepLayingOut } from './chores/folder-layout.ts';
 import { keepNotifying } from './chores/notifications.ts';
 import { keepDispatching, sharedBandwidth } from './chores/queue.ts';
@@ -43,6 +44,7 @@ await runService(async () => {
   const notify = readSettings(notifySettings);
   const { workerId, webhookUrl, webhookSecret } = settings;
   const logger = createLogger(workerId, settings.logLevel);
+  await runAsBatchWork(logger);
 
   const scratch = new Scratch(join(settings.scratchDir, workerId));
   await scratch.prepare().catch(unusable('REELPIPE_SCRATCH_DIR'));

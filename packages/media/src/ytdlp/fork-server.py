@@ -18,6 +18,7 @@ import sys
 import tempfile
 import traceback
 import zipfile
+from pathlib import Path
 
 # yt-dlp reads a page whole, and a page can be endless.
 MEMORY_LIMIT = 1536 * 1024 * 1024
@@ -30,9 +31,26 @@ if zipfile.is_zipfile(program):
 import yt_dlp
 
 
+def remember_extractor_lists():
+    """To drop repeats from its list of extractors, every run would compare each of 1,800 names with all the others."""
+    module = sys.modules['yt_dlp.YoutubeDL']
+    choose, chosen = module.orderedSet_from_options, {}
+
+    def choose_once(*args, **kwargs):
+        key = repr((args, kwargs))
+        if key not in chosen:
+            chosen[key] = choose(*args, **kwargs)
+        return list(chosen[key])
+
+    module.orderedSet_from_options = choose_once
+
+
 def warm_up():
     """Does, without the network, the importing and pattern compiling that every run would repeat."""
-    options = yt_dlp.parse_options('--ignore-config --simulate --quiet --no-warnings --format b*'.split()).ydl_opts
+    words = '--ignore-config --simulate --quiet --no-warnings --enable-file-urls --format b* --downloader native'
+    options = yt_dlp.parse_options(words.split()).ydl_opts
+    page = Path(socket_path).with_name('warm.html')
+    page.write_text('<html><title>Warm</title><video src="https://warm.invalid/a.mp4"></video></html>')
     # A library's YoutubeDL would load the user's plugins.
     yt_dlp.globals.plugin_dirs.value = []
     with yt_dlp.YoutubeDL(options) as ydl:
@@ -40,11 +58,17 @@ def warm_up():
             extractor.suitable('https://warm.invalid/')
         for name in ('Youtube', 'YoutubeTab', 'Twitter', 'Facebook'):
             ydl.get_info_extractor(name)
-        ydl.get_info_extractor('Generic')._extract_embeds('https://warm.invalid/', '<html></html>')
-        ydl.process_ie_result({'id': 'warm', 'title': 'warm', 'extractor': 'warm', 'url': 'https://warm.invalid/a.mp4'})
+        ydl.extract_info(page.as_uri(), ie_key='Generic')
     yt_dlp.globals.all_plugins_loaded.value = False
     # It starts a program, and keeps the answer.
     yt_dlp.utils.system_identifier()
+
+
+def build_option_parser():
+    """Each fork gets an unused copy, for its own command line."""
+    build = yt_dlp.options.create_parser
+    unused = [build()]
+    yt_dlp.options.create_parser = lambda: unused.pop() if unused else build()
 
 
 def run(connection):
@@ -101,6 +125,7 @@ def serve():
 
 
 # Warming reaches into yt-dlp, whose insides change. Without it, runs are only slower.
-with contextlib.suppress(Exception):
-    warm_up()
+for prepare in (remember_extractor_lists, warm_up, build_option_parser):
+    with contextlib.suppress(Exception):
+        prepare()
 serve()
