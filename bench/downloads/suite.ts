@@ -40,7 +40,7 @@ async function timePeer(links, tries = 5) {
 }
 
 /** Asking costs processor time that the peer does not pay, so it asks often only near the end. */
-export async function untilFinished(api) {
+async function untilFinished(api) {
   for (let left; (left = (await api.get('downloads?state=unfinished&limit=1')).total) > 0;)
     await sleep(left > 4 ? 500 : 100);
 }
