@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
@@ -37,6 +38,8 @@ test('what dies is started again, a power cut is recovered from, and Ctrl-C leav
   const pidFiles = () => readdirSync(join(stack.home, 'run')).filter((name) => name.endsWith('.pid'));
   expect(pidFiles()).toEqual(NAMES.map((name) => `${name}.pid`));
   expect(readFileSync(`/proc/${stack.pid('rabbitmq')}/comm`, 'utf8')).toBe('beam.smp\n');
+  const policyOf = (name) => execFileSync('chrt', ['--pid', String(stack.pid(name))], { encoding: 'utf8' });
+  expect(['web', 'worker-1'].filter((name) => policyOf(name).includes('SCHED_BATCH'))).toEqual(['worker-1']);
   expect((await here(['add', '--wait', link('tiny', 'first')])).code).toBe(0);
 
   const before = NAMES.map(stack.pid);

@@ -111,8 +111,7 @@ const [FRAME_COUNT_AT, BYTE_COUNT_AT] = [8, 12];
 
 /** Continues the first file with the finished second. */
 export async function joinAt(seam: Seam, first: string, second: string, lead: number): Promise<void> {
-  const [{ position = 0 } = {}] = seam.frames;
-  await truncate(first, position);
+  await truncate(first, seam.frames[0]?.position);
   await appendFile(first, Buffer.concat(seam.frames.map(({ bytes }) => bytes)));
   await writeFile(first, createReadStream(second, { start: seam.resumesAt }), { flag: 'a' });
 
