@@ -2,9 +2,11 @@ import { join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { usedPortsFolder } from './packages/testkit/src/new-origin.ts';
 
-// Every process of a run descends from this one, and inherits both.
+// Every process of a run descends from this one, and inherits all three.
 import './packages/testkit/offline/preload.js';
 usedPortsFolder();
+// Tests start hundreds of commands and workers, which would each compile the same code.
+process.env.NODE_COMPILE_CACHE ??= join(import.meta.dirname, 'node_modules/.cache/node');
 
 const resolve = { conditions: ['@reelpipe/source', 'node'] };
 

@@ -36,8 +36,7 @@ const TASKS = {
     place.env.REELPIPE_CHROMIUM = await ensureChromium(place);
     // Suites spend part of their time waiting for servers, so one more than the cores keeps those busy.
     const concurrency = `--concurrency=${availableParallelism() + 1}`;
-    const checked = await turbo(place, ['lint', 'format:check', 'typecheck', concurrency, ...args]);
-    return checked || turbo(place, ['test', concurrency, ...args]);
+    return turbo(place, ['lint', 'format:check', 'typecheck', 'test', concurrency, ...args]);
   },
 
   async 'test:full'(place, args) {

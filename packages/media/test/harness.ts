@@ -8,9 +8,9 @@ import { promisify } from 'node:util';
 import { factsOf, optionsSchema } from '@reelpipe/contracts';
 import { createLogger, mediaSettings, readSettings } from '@reelpipe/runtime';
 import { startSite } from '@reelpipe/testkit';
-import { afterAll } from 'vitest';
 import { createMedia } from '../src/index.ts';
 import { interpreterOf } from '../src/ytdlp/program.ts';
+import { cleanUps } from './clean-ups.ts';
 
 export const run = promisify(execFile);
 
@@ -18,9 +18,6 @@ export const H264 = '-c:v libx264 -preset ultrafast -pix_fmt yuv420p';
 /** ffmpeg's inputs for a picture and a tone. */
 export const film = (seconds = 1, size = '160x90') =>
   `-f lavfi -i testsrc2=s=${size}:r=30:d=${seconds} -f lavfi -i sine=d=${seconds}:r=48000`;
-
-const cleanUps = [];
-afterAll(() => Promise.all(cleanUps.map((cleanUp) => cleanUp())));
 
 /** By default its name has characters that yt-dlp would expand. */
 export async function tempFolder(prefix = 'reelpipe-test %(id)s $HOME-') {

@@ -16,22 +16,28 @@ const DELIVERY = { signal: new AbortController().signal, replayed: false };
 
 export const bytes = (size, fill = 'x') => bufferContent(Buffer.alloc(size, fill));
 
+/** Making a database's indexes takes longer than most tests, so each is emptied and used again. */
+const spareDatabases = [];
+
 /** An empty library on the real servers. No site is asked: the test says what each run finds and makes. */
 export async function openLab({ inFolder = inject('inFolder'), redisDatabase = 0 } = {}) {
   const env = inject('servers');
   const name = `t${crypto.randomUUID().slice(0, 8)}`;
   const { mongodbUrl, redisUrl } = readSettings(dataSettings, env);
-  const database = Object.assign(new URL(mongodbUrl), { pathname: `/${name}` }).href;
+  const database = spareDatabases.pop() ?? Object.assign(new URL(mongodbUrl), { pathname: `/${name}` }).href;
+  const mongo = new MongoClient(database);
+  const empty = async () => Promise.all((await mongo.db().collections()).map((collection) => collection.deleteMany()));
+  await empty();
   const cache = Object.assign(new URL(redisUrl), { pathname: `/${redisDatabase}` }).href;
   const data = openData({ settings: { mongodbUrl: database, redisUrl: cache }, logger });
   const libraryDir = inFolder ? await mkdtemp(join(tmpdir(), 'reelpipe-library-')) : undefined;
   const storage = openStorage({ ...readSettings(storageSettings, env), libraryDir, s3BucketPrefix: `${name}-` });
-  const mongo = new MongoClient(database);
   const sent = [];
   const library = { data, storage, logger, send: async (commands) => void sent.push(...commands), sendWebhook: null };
   onTestFinished(async () => {
     vi.restoreAllMocks();
     await Promise.all([data.close(), mongo.close()]);
+    spareDatabases.push(database);
     if (libraryDir) await rm(libraryDir, { recursive: true, force: true });
   });
   await rules.prepareFolder(library);
@@ -112,7 +118,7 @@ export async function openLab({ inFolder = inject('inFolder'), redisDatabase = 0
       const read = async (collection) => [collection.collectionName, await collection.find().toArray()];
       const copy = await Promise.all((await lab.db.collections()).map(read));
       return async () => {
-        for (const collection of await lab.db.collections()) await collection.deleteMany();
+        await empty();
         for (const [name, documents] of copy)
           if (documents.length > 0) await lab.db.collection(name).insertMany(documents);
       };

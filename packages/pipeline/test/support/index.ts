@@ -80,10 +80,7 @@ export async function proxyTo(to = url) {
 
 /** A worker in a process of its own, from a file in this folder. `ready` resolves once it runs. */
 export function startWorker(file, settings) {
-  const child = fork(new URL(file, import.meta.url), [JSON.stringify({ url, ...settings })], {
-    execArgv: [],
-    env: { NODE_COMPILE_CACHE: inject('compileCache') },
-  });
+  const child = fork(new URL(file, import.meta.url), [JSON.stringify({ url, ...settings })], { execArgv: [] });
   const exited = once(child, 'exit');
   const end = (signal) => {
     child.kill(signal);

@@ -1,7 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { mediaFile } from '@reelpipe/testkit';
 import { expect, test } from 'vitest';
-import { examine, H264, openMedia, openSite, pictureHash } from './harness.ts';
+import { examine, H264, openMedia, openSite, pictureHash } from '../harness.ts';
 
 // Large enough to be split into ranges.
 const LARGE = ['video.mp4', `-f lavfi -i testsrc2=s=320x180:r=30:d=2,noise=alls=60:allf=t ${H264} -crf 5`];

@@ -4,7 +4,7 @@ import { mkdir, readdir, readFile, readlink, rename, writeFile } from 'node:fs/p
 import { getPriority } from 'node:os';
 import { join } from 'node:path';
 import { describe, expect, test, vi } from 'vitest';
-import { openMedia, openSite, run, tempFolder } from './harness.ts';
+import { openMedia, openSite, run, tempFolder } from '../harness.ts';
 
 const site = await openSite({
   // Small to fetch and slow to encode.

@@ -3,8 +3,8 @@ import { NO_FACTS, optionsSchema } from '@reelpipe/contracts';
 import { answerAsSponsorBlock, newSponsorBlock } from '@reelpipe/testkit';
 import * as fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { keptSeconds, keptTime, without, withoutStubs } from '../src/output/gaps.ts';
-import { examine, H264, openMedia, openSite, pictureHash, run, serve } from './harness.ts';
+import { keptSeconds, keptTime, without, withoutStubs } from '../../src/output/gaps.ts';
+import { examine, H264, openMedia, openSite, pictureHash, run, serve } from '../harness.ts';
 
 const site = await openSite({
   // White with a tone in each odd second, and black and silent in each even one.

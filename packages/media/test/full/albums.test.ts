@@ -1,7 +1,7 @@
 import { startYouTube } from '@reelpipe/testkit';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { albumOfWhole, cutsOf } from '../src/output/tracks.ts';
-import { examine, H264, openMedia, openSite, run } from './harness.ts';
+import { albumOfWhole, cutsOf } from '../../src/output/tracks.ts';
+import { examine, H264, openMedia, openSite, run } from '../harness.ts';
 
 const TONES = 'aevalsrc=sin(2*PI*t*(300+300*floor(t))):d=3:s=48000';
 const site = await openSite({

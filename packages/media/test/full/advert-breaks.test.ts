@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { mediaFile } from '@reelpipe/testkit';
 import { describe, test } from 'vitest';
-import { examine, H264, openMedia, openSite, run, serve } from './harness.ts';
+import { examine, H264, openMedia, openSite, run, serve } from '../harness.ts';
 
 const site = await openSite();
 const { download } = await openMedia(site.origin);

@@ -7,8 +7,8 @@ import { join } from 'node:path';
 import { findMarked, homeKey } from '@reelpipe/stack';
 import { startStack } from '@reelpipe/testkit';
 import { expect, onTestFinished, test } from 'vitest';
-import { commandIn, tempFolder } from './support/command.ts';
-import { link, reelpipe } from './support/use-stack.ts';
+import { commandIn, tempFolder } from '../support/command.ts';
+import { link, reelpipe } from '../support/use-stack.ts';
 
 const NAMES = ['minio', 'mongodb', 'rabbitmq', 'redis', 'web', 'worker-1'];
 

@@ -2,7 +2,7 @@
 import { resolve } from 'node:path';
 import { NO_FACTS, DEFAULT_OPTIONS } from '@reelpipe/contracts';
 import { createLogger, mediaSettings, readSettings } from '@reelpipe/runtime';
-import { createMedia } from '../src/index.ts';
+import { createMedia } from '../../src/index.ts';
 
 const settings = readSettings(mediaSettings, { REELPIPE_ALLOW_HOSTS: '127.0.0.1' });
 const media = await createMedia({ settings, logger: createLogger('test', 'error') });

@@ -4,7 +4,7 @@ import { createServer } from 'node:http';
 import { dirname, join } from 'node:path';
 import { mediaFile } from '@reelpipe/testkit';
 import { describe, test } from 'vitest';
-import { examine, firstPixels, openMedia, openScripts, openSite, run, serve } from './harness.ts';
+import { examine, firstPixels, openMedia, openScripts, openSite, run, serve } from '../harness.ts';
 
 // 200 s and 12 MB. Each of 23 frames in a row has a grey of its own, and a tone begins every 7 s.
 const PICTURE = '-f lavfi -i color=s=32x32:r=10:d=200,geq=lum=16+mod(N\\,23)*9:cb=128:cr=128';

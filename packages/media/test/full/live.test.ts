@@ -2,7 +2,7 @@ import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { DownloadError, NO_FACTS, optionsSchema } from '@reelpipe/contracts';
 import { describe, expect, test, vi } from 'vitest';
-import { examine, openMedia, openScripts, openSite, run, serve, tempFolder } from './harness.ts';
+import { examine, openMedia, openScripts, openSite, run, serve, tempFolder } from '../harness.ts';
 
 const site = await openSite();
 const { media, discover, download } = await openMedia(site.origin, {
