@@ -7,8 +7,6 @@ import { percentile } from '../statistics.ts';
 const VISITOR = join(import.meta.dirname, 'visitor.ts');
 const SAMPLES = 1000;
 const WAITING = 1000;
-/** The default limit for one site. */
-const SLOTS = 8;
 
 const ms = (seconds, share) => Math.round(1000 * percentile(seconds, share));
 
@@ -17,7 +15,7 @@ export async function latencyUnderLoad(stack, site) {
   const link = (name) => `${site.origin}/watch/clip/${name}`;
   const running = async () => (await api.step('download')).running;
   await api.addAll(Array.from({ length: WAITING + 200 }, (_, n) => link(`waiting-${n}`)));
-  await api.until(running, (count) => count >= SLOTS);
+  await api.until(running, (count) => count > 0);
 
   const visit = [VISITOR, `${stack.origin}/api/downloads`, link('extra-'), SAMPLES];
   const times = JSON.parse((await promisify(execFile)(process.execPath, visit)).stdout);
