@@ -52,7 +52,7 @@ export async function run() {
   const api = clientOf(stack);
   try {
     await sleep(10_000);
-    const memory = { idle: await peaksDuring(stack, () => sleep(2000)) };
+    const memory = { 'just started': await peaksDuring(stack, () => sleep(2000)) };
     for (const [kind, size] of [
       ['talk', '160 MB'],
       ['marathon', '1.6 GB'],
