@@ -9,10 +9,15 @@ const inBrowser = { globalSetup: 'test/browser/shared-stack.ts', isolate: false 
 /** From pasting a link to its card. `npm test` runs these, and `test:full` the page's other views. */
 const MAIN_VIEW = ['test/browser/{adding,cards,first-load,messages}.test.ts'];
 
+const onApiStack = { globalSetup: 'test/api/shared-stack.ts' };
+/** These wait for checks to fall due, so `test:full` runs them. */
+const SLOW_API = ['test/api/subscriptions.test.ts'];
+
 export default defineConfig({
   test: {
     projects: [
-      project('api', 'test/api', { globalSetup: 'test/api/shared-stack.ts' }),
+      project('api', 'test/api', { ...onApiStack, exclude: SLOW_API }),
+      project('slow-api', 'test/api', { ...onApiStack, include: SLOW_API }),
       project('browser-main', 'test/browser', { ...inBrowser, include: MAIN_VIEW }),
       project('browser', 'test/browser', { ...inBrowser, exclude: MAIN_VIEW }),
       project('released', 'test/released'),

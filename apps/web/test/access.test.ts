@@ -93,8 +93,9 @@ const onThings = operations.filter(
   ({ path, role }) => /\{(id|name)\}/.test(path) && role !== 'admin' && !/tokens/.test(path),
 );
 
+const owner = await newPerson(web, 'member');
+
 test.each(onThings)("$method $path opens one's own things, and not another's", async (operation) => {
-  const owner = await newPerson(web, 'member');
   const hidden = await thingsOf(owner);
   const others = callers.filter(({ role }) => role === 'member' || role === 'viewer');
   for (const caller of others) {

@@ -2,8 +2,8 @@ import { DEFAULT_OPTIONS } from '@reelpipe/contracts';
 import { downloadId } from '@reelpipe/data';
 import { startTcpProxy } from '@reelpipe/testkit';
 import { expect, inject, onTestFinished, test } from 'vitest';
-import { startRegister, store } from './support/library.ts';
-import { newLink, startWeb } from './support/web.ts';
+import { startRegister, store } from '../support/library.ts';
+import { newLink, startWeb } from '../support/web.ts';
 
 const UNAVAILABLE = { status: 503, headers: { 'retry-after': '2' }, body: { code: 'unavailable' } };
 
