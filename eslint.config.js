@@ -39,15 +39,7 @@ export default defineConfig(
   globalIgnores(['**/dist/', '**/.angular/', '**/.turbo/']),
   js.configs.recommended,
   ts.configs.recommended,
-  {
-    languageOptions: { globals: globals.node },
-    rules: {
-      '@typescript-eslint/no-unused-vars': [
-        'error',
-        { ignoreRestSiblings: true, ignoreUsingDeclarations: true, argsIgnorePattern: '^_' },
-      ],
-    },
-  },
+  { languageOptions: { globals: globals.node } },
   { files: ['e2e/**', 'apps/gallery/**'], languageOptions: { globals: globals.browser } },
   {
     files: ['{apps,packages}/*/src/**/*.ts'],
@@ -57,6 +49,10 @@ export default defineConfig(
       '@typescript-eslint/explicit-module-boundary-types': 'error',
       '@typescript-eslint/no-confusing-void-expression': ['error', { ignoreArrowShorthand: true }],
       '@typescript-eslint/restrict-template-expressions': ['error', { allowNumber: true }],
+      '@typescript-eslint/no-unused-vars': [
+        'error',
+        { ignoreRestSiblings: true, ignoreUsingDeclarations: true, argsIgnorePattern: '^_' },
+      ],
     },
   },
   {

@@ -65,7 +65,8 @@ async function encodeGated(then, meanwhile = () => undefined) {
   const arrived = Promise.resolve({ file: 'source', timeline: { filled: 200 } });
   const seconds = encodeInHalves(tools, { folder, signal, stdin: stdin() }, arrived);
   await expect.poll(() => existsSync(join(folder, 'second-half.mp3'))).toBe(true);
-  using _turn = await meanwhile(tools.encoders);
+  using held = new DisposableStack();
+  held.use(await meanwhile(tools.encoders));
   gate.resolve();
 
   expect(await seconds).toBeCloseTo(200, 0);
