@@ -68,8 +68,9 @@ export async function* framesOf(chunks: AsyncIterable<Buffer>): Frames {
 
 interface Seam {
   /** The first file's last frames, which now hold what the second's next one borrows. */
-  frames: Frame[];
-  /** That next frame's position in the second file. */
+  ending: Buffer;
+  /** That next frame's position in the first file, and in the second. */
+  endsAt: number;
   resumesAt: number;
 }
 
@@ -90,7 +91,8 @@ export async function findSeam(first: Frames, second: Frames, lead: number): Pro
       const frames = before.map((pair) => pair.ours);
       const room = Buffer.concat(before.map((pair) => pair.theirs.room));
       lend(frames, room.subarray(room.length - theirs.borrowed));
-      return { frames, resumesAt: theirs.position };
+      const ending = Buffer.concat(frames.map(({ bytes }) => bytes));
+      return { ending, endsAt: ours.position, resumesAt: theirs.position };
     }
     before = [...before.slice(1 - LENDING_FRAMES), { ours, theirs }];
   }
@@ -111,8 +113,8 @@ const [FRAME_COUNT_AT, BYTE_COUNT_AT] = [8, 12];
 
 /** Continues the first file with the finished second. */
 export async function joinAt(seam: Seam, first: string, second: string, lead: number): Promise<void> {
-  await truncate(first, seam.frames[0]?.position);
-  await appendFile(first, Buffer.concat(seam.frames.map(({ bytes }) => bytes)));
+  await truncate(first, seam.endsAt - seam.ending.length);
+  await appendFile(first, seam.ending);
   await writeFile(first, createReadStream(second, { start: seam.resumesAt }), { flag: 'a' });
 
   // Only the second's summary says how much of the last frame is padding.
